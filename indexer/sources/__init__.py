@@ -1,0 +1,1 @@
+"""Streaming readers that turn each input format into the records of `indexer.records`."""

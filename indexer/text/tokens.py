@@ -1,0 +1,217 @@
+"""Many texts split into words at once, with NumPy. Words and names become hashes, so no vocabulary is stored."""
+
+import sys
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.text.folding import fold_character, is_han
+
+Ints = NDArray[np.int64]
+Hashes = NDArray[np.uint64]
+Flags = NDArray[np.bool_]
+
+TERM_BITS = 22
+STEM_LENGTH = 6
+
+# What a character is. A word's `shape`, and the `gap` before it, are the union over their characters.
+LOWER, UPPER, DIGIT, HAN, CASELESS = (1 << bit for bit in range(5))
+SPACE, BREAK, PERIOD, STOP, COMMA, JOINER, BRACKET, QUOTE, SYMBOL = (1 << bit for bit in range(5, 14))
+_IN_WORD = LOWER | UPPER | DIGIT | HAN | CASELESS
+_PUNCTUATION = {
+    **dict.fromkeys("\f\u2029", BREAK),
+    ".": PERIOD,
+    **dict.fromkeys("!?。！？¡¿…", STOP),
+    **dict.fromkeys(",;:，、；：", COMMA),
+    **dict.fromkeys("-‐‑–'’&·・•‧\u00ad", JOINER),
+    **dict.fromkeys("()[]{}（）【】", BRACKET),
+    **dict.fromkeys('"“”‘«»「」『』《》', QUOTE),
+}
+# A line of this length was probably wrapped, so its end is only a space.
+_WRAPPED_LINE = (50, 100)
+
+_KINDS = np.zeros(sys.maxunicode + 1, np.uint16)
+_FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
+_BASE = 0x9E3779B97F4A7C15
+_INVERSE_BASE = pow(_BASE, -1, 1 << 64)
+
+
+def _kind(character: str, folded: str) -> int:
+    if not folded:
+        if unicodedata.combining(character):
+            return CASELESS
+        return _PUNCTUATION.get(character, SPACE if character.isspace() else SYMBOL)
+    if is_han(character):
+        return HAN
+    if character.isupper() or character.istitle():
+        return UPPER
+    return LOWER if character.islower() else DIGIT if character.isnumeric() else CASELESS
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _classify(codes: NDArray[np.uint32]) -> NDArray[np.uint16]:
+    kinds = _KINDS.take(codes)
+    if not kinds.all():
+        for code in np.unique(codes[kinds == 0]).tolist():
+            folded = fold_character(chr(code))
+            _FOLDED[code] = ord(folded or "\0")
+            _KINDS[code] = _kind(chr(code), folded)
+        kinds = _KINDS.take(codes)
+    return kinds
+
+
+def mix(values: Hashes, salt: int = 0) -> Hashes:
+    """Spread hashes over all 64 bits. Different salts give unrelated hashes."""
+    values = (values ^ (values >> np.uint64(31))) + np.uint64(salt * _BASE % (1 << 64))
+    values *= np.uint64(0xBF58476D1CE4E5B9)
+    return values ^ (values >> np.uint64(29))
+
+
+def as_terms(hashes: Hashes, salt: int = 0) -> Ints:
+    """Hashes as column numbers of a TF-IDF vector."""
+    return (mix(hashes, salt) >> np.uint64(64 - TERM_BITS)).view(np.int64)
+
+
+class _SliceHasher:
+    """A polynomial hash of any slice of a sequence, in constant time."""
+
+    def __init__(self, codes: NDArray[np.uint32]) -> None:
+        self._sums = np.full(len(codes) + 1, _BASE, np.uint64).cumprod()
+        self._sums[0] = 0
+        self._sums[1:] *= codes
+        self._sums.cumsum(out=self._sums)
+        self._shifts = np.full(len(codes) + 1, _INVERSE_BASE, np.uint64).cumprod()
+
+    def __call__(self, starts: Ints, ends: Ints) -> Hashes:
+        return (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
+
+
+def _offsets(lengths: Ints) -> Ints:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
+
+
+def string_hashes(strings: Sequence[str]) -> Hashes:
+    """A hash of each string as it stands. That of a `name_key` equals `Tokens.keys` over the same name."""
+    offsets = _offsets(np.fromiter(map(len, strings), np.int64, len(strings)))
+    return _SliceHasher(_code_points("".join(strings)))(offsets[:-1], offsets[1:])
+
+
+class Tokens:
+    """The words of some texts, in parallel arrays. Each Chinese character counts as a word.
+
+    `starts` and `ends` point into `text`, in which text `i` begins at `text_starts[i]`.
+    Its words are those from `bounds[i]` to `bounds[i + 1]`.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.text = "\f" + "\f".join(texts) + "\f"
+        self.text_starts = _offsets(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) + 1
+        self._codes = _code_points(self.text)
+        self._kinds = kinds = _classify(self._codes)
+        in_word = (kinds & _IN_WORD) != 0
+        alone = kinds == HAN
+        continues = in_word[1:] & in_word[:-1] & ~alone[1:] & ~alone[:-1]
+        self.starts: Ints = np.flatnonzero(in_word[1:] & ~continues) + 1
+        self.ends: Ints = np.flatnonzero(in_word[:-1] & ~continues) + 1
+        self.bounds: Ints = np.searchsorted(self.starts, self.text_starts)
+        letters = _FOLDED.take(self._codes[in_word])
+        self._letter_offsets = _offsets(self.ends - self.starts)
+        if not letters.all():
+            self._letter_offsets = _offsets(letters != 0)[self._letter_offsets]
+            letters = letters[letters != 0]
+        self._letters = letters
+        self._hash = _SliceHasher(letters)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def keys(self, first: Ints, stop: Ints) -> Hashes:
+        """The hash of the `name_key` of each run of words from `first` up to `stop`."""
+        return self._hash(self._letter_offsets[first], self._letter_offsets[stop])
+
+    def suffixes(self, length: int) -> Hashes:
+        """The hash of each word's last letters."""
+        ends = self._letter_offsets[1:]
+        return self._hash(np.maximum(self._letter_offsets[:-1], ends - length), ends)
+
+    @cached_property
+    def owners(self) -> Ints:
+        """Which text each word is in."""
+        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self._letter_offsets)
+
+    @cached_property
+    def words(self) -> Hashes:
+        return self._hash(self._letter_offsets[:-1], self._letter_offsets[1:])
+
+    @cached_property
+    def terms(self) -> Ints:
+        """Each word's stem as a term. Truncation needs no language, and joins cognates across languages."""
+        starts, lengths = self._letter_offsets[:-1], self.lengths
+        plural = lengths > 3
+        plural[plural] = self._letters[self._letter_offsets[1:][plural] - 1] == ord("s")
+        return as_terms(self._hash(starts, starts + np.minimum(lengths - plural, STEM_LENGTH)))
+
+    @cached_property
+    def capitalised(self) -> Flags:
+        return self._kinds[self.starts] == UPPER
+
+    @cached_property
+    def _unions(self) -> NDArray[np.uint16]:
+        line_ends = np.flatnonzero((self._codes == ord("\n")) | (self._kinds == BREAK))
+        line_lengths = np.diff(line_ends, prepend=0)
+        kinds = self._kinds.copy()
+        kinds[line_ends[(line_lengths < _WRAPPED_LINE[0]) | (line_lengths > _WRAPPED_LINE[1])]] |= BREAK
+        edges = np.zeros(2 * len(self) + 1, np.int64)
+        edges[1::2], edges[2::2] = self.starts, self.ends
+        return np.bitwise_or.reduceat(kinds, edges)
+
+    @cached_property
+    def shapes(self) -> NDArray[np.uint16]:
+        return self._unions[1::2]
+
+    @cached_property
+    def gaps(self) -> NDArray[np.uint16]:
+        """What stands before each word, and last what stands after the final one."""
+        return self._unions[::2] & ~np.uint16(_IN_WORD)
+
+    @cached_property
+    def sentence_starts(self) -> Flags:
+        gaps = self.gaps[:-1]
+        abbreviation = self.capitalised & (self.lengths <= 2) | among(self.words, _ABBREVIATIONS)
+        full_stop = ((gaps & PERIOD) != 0) & ((gaps & SPACE) != 0) & ~np.roll(abbreviation, 1)
+        return full_stop | ((gaps & (STOP | BREAK)) != 0)
+
+    def covering(self, owners: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+        """The first and stop word of character spans, each given in its own text's offsets."""
+        first = np.searchsorted(self.ends, starts + self.text_starts[owners], side="right")
+        return first, np.maximum(first, np.searchsorted(self.starts, ends + self.text_starts[owners]))
+
+    def strings(self, first: Ints, stop: Ints) -> list[str]:
+        """The text of runs of words, none of them empty."""
+        spans = zip(self.starts[first].tolist(), self.ends[stop - 1].tolist(), strict=True)
+        return [self.text[start:end] for start, end in spans]
+
+
+def word_set(words: str) -> Hashes:
+    """Folded words with spaces between them, as a set for `among`."""
+    return np.unique(string_hashes(words.split()))
+
+
+def among(hashes: Hashes, words: Hashes) -> Flags:
+    """Which hashes are in a sorted, non-empty set."""
+    return words.take(np.searchsorted(words, hashes), mode="clip") == hashes
+
+
+_ABBREVIATIONS = word_set("mrs messrs prof gen col sgt capt gov sen rep rev hon sra vs")

@@ -1,0 +1,1 @@
+"""One module for each command. They parse options, call the Python API and print."""

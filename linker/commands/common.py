@@ -1,0 +1,48 @@
+"""What all commands share: options, messages on standard error, and one-line errors."""
+
+import codecs
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from indexer.errors import KblinkError
+
+DEFAULT_INDEX = Path("indexes/default")
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        raise typer.BadParameter(f"{name!r} is not a known encoding. Try cp1252 or utf-16.") from None
+
+
+IndexOption = Annotated[Path, typer.Option("--index", help="The index folder.")]
+OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Write here instead of standard output.")]
+EncodingOption = Annotated[str, typer.Option(help="The encoding of text files.", callback=_known_encoding)]
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def command(function: Callable[..., None]) -> typer.Typer:
+    """Make a function a command whose users' mistakes end in one line and exit status 1."""
+
+    @functools.wraps(function)
+    def run(**options: Any) -> None:
+        try:
+            function(**options)
+        except BrokenPipeError:
+            raise
+        except (KblinkError, OSError) as error:
+            say(f"error: {error}")
+            raise typer.Exit(1) from error
+
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.command()(run)
+    return app

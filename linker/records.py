@@ -1,0 +1,66 @@
+"""What the linker takes and gives. Offsets are half-open and count characters."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """A name to link. Its type is guessed when empty."""
+
+    start: int
+    end: int
+    type: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    text: str
+    id: str = ""
+    spans: tuple[Span, ...] | None = None
+    """The names to link. With `None`, the linker finds them."""
+    language: str = ""
+    """`en`, `es` or `zh`. It is detected when empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """An entity that a name could mean. Its id is empty when it is a link target outside the KB."""
+
+    id: str
+    title: str
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    candidates: tuple[Candidate, ...]
+    """Every candidate that was weighed, the most probable first."""
+    evidence: tuple[tuple[str, float], ...] = ()
+    """Each kind of evidence with how far it favours the answer over its closest rival, in log odds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A name in a document, and what it means."""
+
+    start: int
+    end: int
+    text: str
+    type: str
+    link: str
+    """The KB id, or the cluster's id when `nil`."""
+    nil: bool
+    title: str
+    confidence: float
+    """The probability that the entity is right, or for a NIL that the KB lacks it."""
+    qid: str = ""
+    url: str = ""
+    explanation: Explanation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedDocument:
+    id: str
+    text: str
+    mentions: tuple[Mention, ...]
+    language: str = "en"
