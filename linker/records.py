@@ -1,7 +1,10 @@
 """What the linker takes and gives. Offsets are half-open and count characters."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+# A long novel has about three million.
+MAX_DOCUMENT_CHARACTERS = 10_000_000
 
 
 class Span(NamedTuple):
@@ -56,6 +59,18 @@ class Mention:
     qid: str = ""
     url: str = ""
     explanation: Explanation | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The mention as every JSON output holds it."""
+        fields = {name: getattr(self, name) for name in _ALWAYS_WRITTEN}
+        fields.update({name: value for name in ("qid", "url") if (value := getattr(self, name))})
+        if self.explanation:
+            fields["candidates"] = [asdict(candidate) for candidate in self.explanation.candidates]
+            fields["evidence"] = dict(self.explanation.evidence)
+        return fields
+
+
+_ALWAYS_WRITTEN = ("start", "end", "text", "type", "link", "nil", "title", "confidence")
 
 
 @dataclass(frozen=True, slots=True)
