@@ -48,15 +48,17 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Cells]]]:
             workbook = CalamineWorkbook.from_filelike(stream)
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                yield sheet.name, _sheet_rows(workbook.get_sheet_by_name(sheet.name))
+                yield sheet.name, _sheet_rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(path, f"is not a readable workbook ({error}). Save it again as xlsx or CSV.") from error
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Cells]:
     if sheet.height:
+        # Calamine gives the empty rows above a table, but not the empty columns before it.
+        margin = [""] * sheet.start[1]
         for number, values in enumerate(sheet.iter_rows(), 1):
-            yield Cells(f"sheet {sheet.name!r}, row {number}", values)
+            yield Cells(f"sheet {sheet.name!r}, row {number}", margin + values)
 
 
 def read_parquet(path: Path) -> Iterator[Cells]:

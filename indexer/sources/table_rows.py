@@ -38,6 +38,7 @@ TABLE_FORMATS = {
 HEADER_SEARCH_ROWS = 50
 
 Item = TypeVar("Item")
+RequiredHeadings = Sequence[tuple[str, str]]
 
 
 def table_format(path: Path) -> str:
@@ -78,6 +79,11 @@ class Row:
     cells: list[tuple[str, Any]]
     """Each heading with its value as the file holds it."""
 
+    @property
+    def number(self) -> int:
+        """The line, or the row of the sheet, counted from 1."""
+        return int(self.place.rpartition(" ")[2])
+
     def get(self, heading: str) -> Any:
         """The value under a heading in any letter case, or None."""
         key = heading_key(heading)
@@ -99,7 +105,7 @@ def raising(items: Iterable[Item | InputError]) -> Iterator[Item]:
 
 
 def read_rows(
-    path: Path, required: Sequence[tuple[str, str]], encoding: str = "utf-8", file_format: str = ""
+    path: Path, required: RequiredHeadings, encoding: str = "utf-8", file_format: str = "", verbatim: bool = False
 ) -> Iterator[Row | InputError]:
     """The rows that are not empty. A bad row is yielded as an error, and a bad file raises one.
 
@@ -112,7 +118,7 @@ def read_rows(
         return _under_header(read_parquet(path), path, required)
     if file_format == "xlsx":
         return _workbook_rows(path, required)
-    return _delimited_rows(path, required, encoding)
+    return _delimited_rows(path, required, encoding, verbatim)
 
 
 def _has_heading(values: Iterable[Any], heading: str) -> bool:
@@ -125,13 +131,13 @@ def _missing(path: Path, heading: str, option: str, found: Iterable[Any]) -> Inp
     return InputError(path, f"no column is headed {heading!r} (found {shown or 'nothing'}). {remedy}")
 
 
-def _check_headings(found: Sequence[Any], path: Path, required: Sequence[tuple[str, str]]) -> None:
+def _check_headings(found: Sequence[Any], path: Path, required: RequiredHeadings) -> None:
     for heading, option in required:
         if not _has_heading(found, heading):
             raise _missing(path, heading, option, found)
 
 
-def _object_rows(path: Path, required: Sequence[tuple[str, str]], encoding: str) -> Iterator[Row | InputError]:
+def _object_rows(path: Path, required: RequiredHeadings, encoding: str) -> Iterator[Row | InputError]:
     unseen = list(required)
     keys: list[str] = []
     for item in read_objects(path, encoding):
@@ -145,7 +151,7 @@ def _object_rows(path: Path, required: Sequence[tuple[str, str]], encoding: str)
         _check_headings(keys, path, unseen)
 
 
-def _workbook_rows(path: Path, required: Sequence[tuple[str, str]]) -> Iterator[Row | InputError]:
+def _workbook_rows(path: Path, required: RequiredHeadings) -> Iterator[Row | InputError]:
     heading, option = required[0]
     tables: dict[str, Iterator[Cells]] = {}
     widest: list[Any] = []
@@ -165,12 +171,14 @@ def _workbook_rows(path: Path, required: Sequence[tuple[str, str]]) -> Iterator[
     yield from _under_header(tables.popitem()[1], path, required)
 
 
-def _delimited_rows(path: Path, required: Sequence[tuple[str, str]], encoding: str) -> Iterator[Row | InputError]:
+def _delimited_rows(
+    path: Path, required: RequiredHeadings, encoding: str, verbatim: bool
+) -> Iterator[Row | InputError]:
     with open_records(path, encoding) as stream:
         (lines,) = tee(bounded_lines(stream, path), 1)
         if start := _skip_to_header(lines, path, required[0], encoding):
             number, separator = start
-            yield from _under_header(split_records(lines, separator, path, encoding, number), path, required)
+            yield from _under_header(split_records(lines, separator, path, encoding, number, verbatim), path, required)
 
 
 def _skip_to_header(lines: Iterator[str], path: Path, wanted: tuple[str, str], encoding: str) -> tuple[int, str] | None:
@@ -197,7 +205,7 @@ def _skip_to_header(lines: Iterator[str], path: Path, wanted: tuple[str, str], e
 
 
 def _under_header(
-    rows: Iterator[Cells | InputError], path: Path, required: Sequence[tuple[str, str]]
+    rows: Iterator[Cells | InputError], path: Path, required: RequiredHeadings
 ) -> Iterator[Row | InputError]:
     header = next(raising(rows)).values
     _check_headings(header, path, required)

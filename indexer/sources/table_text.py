@@ -19,8 +19,11 @@ STANDARD_INPUT = Path("-")
 MAX_CELL_CHARACTERS = 10_000_000
 # Room for the largest cell with every character written as \uXXXX.
 MAX_ROW_CHARACTERS = 64_000_000
+MAX_NESTING = 100
 SEPARATORS = "\t;,|"
 
+# Decimals stay text, so that the id 1.10 is not 1.1.
+_JSON = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None)
 _SKIPPED_CHUNK = 1 << 20
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
@@ -68,11 +71,13 @@ def _wrong_encoding(path: Path, encoding: str, place: str = "") -> InputError:
 
 
 def check_decoded(text: str, path: Path, encoding: str, place: str = "") -> None:
-    if "\0" in text or (not text.isascii() and _SURROGATE.search(text)):
+    if not text.isascii() and _SURROGATE.search(text):
         raise _wrong_encoding(path, encoding, place)
+    if "\0" in text:
+        raise InputError(path, "holds a NUL character. Remove it, or for UTF-16 text use --encoding utf-16.", place)
 
 
-def _too_long(path: Path, limit: int, place: str) -> InputError:
+def too_long(path: Path, limit: int, place: str) -> InputError:
     return InputError(path, f"is over the limit of {limit:,} characters. Split it.", place)
 
 
@@ -82,7 +87,7 @@ def read_lines(path: Path, encoding: str, limit: int = MAX_ROW_CHARACTERS) -> It
         for number, line in enumerate(iter(lambda: stream.readline(limit + 2), ""), 1):
             try:
                 if len(line) > limit and len(line.rstrip("\r\n")) > limit:
-                    raise _too_long(path, limit, f"line {number}")
+                    raise too_long(path, limit, f"line {number}")
                 check_decoded(line, path, encoding, f"line {number}")
             except InputError as error:
                 yield error
@@ -93,36 +98,52 @@ def read_lines(path: Path, encoding: str, limit: int = MAX_ROW_CHARACTERS) -> It
 
 
 def read_objects(path: Path, encoding: str) -> Iterator[tuple[str, dict[str, Any]] | InputError]:
-    """The place and object of each line of JSON Lines. Decimals stay text, so that the id 1.10 is not 1.1."""
-    decoder = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None)
+    """The place and object of each line of JSON Lines."""
     for item in read_lines(path, encoding):
         if isinstance(item, InputError):
             yield item
         elif line := item[1].lstrip("\ufeff").strip():
             place = f"line {item[0]}"
-            try:
-                value = decoder.decode(line)
-            except RecursionError:
-                yield InputError(path, "is nested too deeply. Flatten it.", place)
-            except ValueError as error:
-                problem = getattr(error, "msg", "a number is too long")
-                yield InputError(path, f"{line[:40]!r} is not JSON ({problem}). Write one object a line.", place)
-            else:
-                problem = f"{line[:40]!r} is not a JSON object. Write one object a line."
-                yield (place, value) if isinstance(value, dict) else InputError(path, problem, place)
+            parsed = _parse_object(line, path, place)
+            yield parsed if isinstance(parsed, InputError) else (place, parsed)
+
+
+def _parse_object(line: str, path: Path, place: str) -> dict[str, Any] | InputError:
+    too_deep = f"is nested over the limit of {MAX_NESTING} levels. Flatten it."
+    try:
+        value = _JSON.decode(line)
+    except RecursionError:
+        return InputError(path, too_deep, place)
+    except ValueError as error:
+        problem = getattr(error, "msg", "a number is too long")
+        return InputError(path, f"{line[:40]!r} is not JSON ({problem}). Write one object a line.", place)
+    if not isinstance(value, dict):
+        return InputError(path, f"{line[:40]!r} is not a JSON object. Write one object a line.", place)
+    return InputError(path, too_deep, place) if _depth(value) > MAX_NESTING else value
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while containers := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
+        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+    return depth
 
 
 def bounded_lines(stream: TextIO, path: Path) -> Iterator[str]:
     for number, line in enumerate(iter(lambda: stream.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
         if len(line) > MAX_ROW_CHARACTERS:
-            raise _too_long(path, MAX_ROW_CHARACTERS, f"line {number}")
+            raise too_long(path, MAX_ROW_CHARACTERS, f"line {number}")
         yield line
 
 
 def split_records(
-    lines: Iterable[str], separator: str, path: Path, encoding: str, first_line: int = 1
+    lines: Iterable[str], separator: str, path: Path, encoding: str, first_line: int = 1, verbatim: bool = False
 ) -> Iterator[Cells | InputError]:
-    """Split delimited text. No line is read before it is needed, so a pipe is answered at once."""
+    """Split delimited text. No line is read before it is needed, so a pipe is answered at once.
+
+    `verbatim` keeps a cell's leading spaces and apostrophe, as offsets into it need.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     held: list[str] = []
 
@@ -131,11 +152,11 @@ def split_records(
         for line in lines:
             size = size + len(line) if held else len(line)
             if size > MAX_ROW_CHARACTERS:
-                raise _too_long(path, MAX_ROW_CHARACTERS, f"line {first_line}")
+                raise too_long(path, MAX_ROW_CHARACTERS, f"line {first_line}")
             held.append(line)
             yield line
 
-    reader = csv.reader(recorded(), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(recorded(), delimiter=separator, skipinitialspace=not verbatim, strict=True)
     while True:
         place = f"line {first_line}"
         try:
@@ -144,7 +165,7 @@ def split_records(
             except csv.Error as error:
                 if "field limit" in str(error):
                     # The rest of the cell would be taken for rows, so the file ends here.
-                    yield _too_long(path, MAX_CELL_CHARACTERS, place)
+                    yield too_long(path, MAX_CELL_CHARACTERS, place)
                     return
                 values = _split_typed(held, separator, path, place)
             check_decoded("".join(held), path, encoding, place)
@@ -153,7 +174,7 @@ def split_records(
         except InputError as error:
             yield error
         else:
-            yield Cells(place, [_restore_formula(value) for value in values])
+            yield Cells(place, values if verbatim else [_restore_formula(value) for value in values])
         first_line += len(held)
         held.clear()
 
