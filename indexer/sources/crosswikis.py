@@ -1,14 +1,16 @@
 """Google's Crosswikis dictionaries of anchor strings."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.records import Anchor
 from indexer.sources.lines import line_blocks
+from indexer.text.folding import tidy
 from indexer.text.titles import canonical_title
 
 MAX_LINE_BYTES = 1 << 20
@@ -26,16 +28,18 @@ _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 def read_crosswikis(path: Path, skipped: Counter[str]) -> Iterator[Anchor]:
     """The lines of `dictionary` or `inv.dict`. Those that can't be used are counted in `skipped`, by reason."""
-    title_of = lru_cache(maxsize=1 << 16)(canonical_title)
-    links_of = lru_cache(maxsize=1 << 16)(_links)
     is_inverse = None
     for number, block in line_blocks(path, MAX_LINE_BYTES):
         if is_inverse is None and block.strip():
+            if block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+                raise InputError(path, "is UTF-16, not UTF-8. Save it as UTF-8.")
             is_inverse = _is_inverse(path, block)
+        # Most lines end alike. A cache for each block stays small however long the lines are.
+        links_of = cache(_links)
         for string, title, tokens in _rows(path, number, block, bool(is_inverse), skipped):
             if is_inverse:
                 string, title = title, string
-            string, title = string.strip(), title_of(title)
+            string, title = tidy(string), canonical_title(title)
             if string and title:
                 yield Anchor(string, title, links_of(tokens))
             else:

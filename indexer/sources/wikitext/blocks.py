@@ -23,8 +23,9 @@ _SEPARATOR = "&#1;"
 # A heading ends a table that a template would have closed.
 _TABLE_EDGE = re.compile(r"\n(?:[ \t:]*+(?:(\{\|)|(\|\}))|==)")
 _STRAY_ROW = re.compile(r"\n[|!][^\n]*")
+_INNER_LINK = r"\[\[(?:[^\[\]]++|\[\[[^\[\]]*+\]\])*+\]\]"
 _PREFIXED_LINK = re.compile(
-    r"\[\[( *+:)?+([^\[\]|:\n]{1,40}+):((?:[^\[\]]++|\[\[[^\[\]]*+\]\]|\[(?!\[)[^\[\]]*+\]|\](?!\]))*+)\]\]"
+    rf"\[\[( *+:)?+([^\[\]|:\n]{{1,40}}+):((?:[^\[\]]++|{_INNER_LINK}|\[(?!\[)(?:[^\[\]]*+\])?|\](?!\]))*+)\]\]"
 )
 _PICTURE = re.compile(r"[^|]*\.(?:jpe?g|png|svg|gif|tiff?|ogg|ogv|webm) *(?:\||$)", re.IGNORECASE)
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from indexer.records import Link
@@ -14,7 +15,11 @@ _LINK_WITH_TRAIL = re.compile(_LINK + "([a-zß-öø-ÿа-яё]*)")
 _LINK_ALONE = re.compile(_LINK + "()")
 _NO_TRAIL = ("zh", "ja", "ko")
 _TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*+)(?:[\s/][^<>]*+)?>")
-_LINE_TAGS = frozenset(("br", "p", "div", "li", "dd", "dt", "tr", "td", "th", "hr", "blockquote"))
+_LINE_TAG = re.compile("br|p|div|[uod]l|li|d[dt]|t[rdh]|table|caption|h[r1-6]|blockquote|center|poem|pre")
+_WORD_TAG = re.compile(
+    "[abisuq]|su[bp]|span|small|big|font|em|strong|code|tt|var|kbd|samp|cite|abbr|dfn|del|ins|strike|mark|bd[io]|wbr"
+    "|time|data|ruby|r[bpt]|ref|references|nowiki|math|gallery|section|templatestyles|(?:no|only)include|includeonly"
+)
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ *+((?:[^\[\]\n]++|\[\[[^\[\]]*+\]\])*+)\]")
 _SWITCH = re.compile(r"__[A-Z]++(?:_[A-Z]++)*+__")
 _LINE_MARKUP = re.compile(r"\n(?:=[^\n]*=[ \t]*+(?=\n)|[*#:; \t]++|-{4,})")
@@ -24,18 +29,16 @@ _ENTITY = re.compile(r"&#?\w{1,10};")
 # Decoded signs must not be read as markup, so control characters, which XML can't hold, stand in for them.
 _STAND_INS = {"[": "\x03", "]": "\x04", "|": "\x05"}
 _NOTHING = "\x06"
-_TIDYING = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        # What a dropped pronunciation leaves behind.
-        (r"\([ ,;]++", "("),
-        (r"（[ ，；、]*+）", ""),
-        (r"\(\)(?<= \(\))", ""),
-        (r"  ++", " "),
-        (r" (?:(?=\n|[,.]\s)|(?<=\n ))", ""),
-        (r"\n\n\n++", "\n\n"),
-    )
-]
+_CONTROL = re.compile(r"[\x00-\x1f]")
+# Three quotes that pair with two are an apostrophe beside italics, as in a possessive title or an Italian elision.
+_APOSTROPHE = re.compile(r"''(?:(?<!'{3})([^'\n]++)'{3}(?=s\b)|'(?<=\w'{3})(?=[\w\[][^'\n]*+'{2}(?!')))")
+_QUOTES = re.compile("''(?:'''|')?")
+_SPACES = re.compile("  +")
+_BLANK_LINES = re.compile("\n\n\n+")
+_OPENING_GAP = re.compile(r"\([ ,;]++")
+# What dropped markup, such as a pronunciation, leaves behind.
+_GAPS = {" ()": "", "（）": "", ", )": ")", " )": ")", " , ": ", "}
+_GAP_END = re.compile("[),）](?<=[ (（].)")
 
 
 def render(text: str, language: str) -> tuple[str, list[Link]]:
@@ -60,13 +63,21 @@ def render(text: str, language: str) -> tuple[str, list[Link]]:
 
 
 def _unformatted(text: str) -> str:
-    text = f"\n{text}\n".replace("'''''", "").replace("'''", "").replace("''", "")
-    text = _EXTERNAL_LINK.sub(_label, _TAG.sub(_tag_gap, text))
-    text = _LINE_MARKUP.sub("\n", _SWITCH.sub("", _VARIANTS.sub(_one_variant, text)))
-    text = _ENTITY.sub(_decoded, text).replace("\xa0", " ").replace("\t", " ")
-    for pattern, replacement in _TIDYING:
-        text = pattern.sub(replacement, text)
-    return text.strip()
+    text = f"\n{text}\n"
+    for sign, pattern, replacement in _FORMATTING:
+        # Looking for one character is many times faster than a search that finds nothing.
+        if sign in text:
+            text = pattern.sub(replacement, text)
+    text = text.replace("\xa0", " ").replace("\t", " ").replace("\u200e", "")
+    text = _OPENING_GAP.sub("(", _SPACES.sub(" ", text))
+    if _GAP_END.search(text):
+        for gap, closed in _GAPS.items():
+            text = text.replace(gap, closed)
+    return _BLANK_LINES.sub("\n\n", text.replace(" \n", "\n").replace("\n ", "\n")).strip()
+
+
+def _apostrophe(quotes: re.Match[str]) -> str:
+    return f"{quotes[1] or ''}&#39;"
 
 
 def _label(link: re.Match[str]) -> str:
@@ -74,7 +85,8 @@ def _label(link: re.Match[str]) -> str:
 
 
 def _tag_gap(tag: re.Match[str]) -> str:
-    return "\n" if tag[1].lower() in _LINE_TAGS else ""
+    name = tag[1].lower()
+    return "\n" if _LINE_TAG.fullmatch(name) else "" if _WORD_TAG.fullmatch(name) else tag[0]
 
 
 def _one_variant(rule: re.Match[str]) -> str:
@@ -88,6 +100,18 @@ def _one_variant(rule: re.Match[str]) -> str:
 def _decoded(entity: re.Match[str]) -> str:
     sign = html.unescape(entity[0])
     return _STAND_INS.get(sign, sign) or _NOTHING
+
+
+_FORMATTING: list[tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    ("'", _APOSTROPHE, _apostrophe),
+    ("'", _QUOTES, ""),
+    ("<", _TAG, _tag_gap),
+    ("/", _EXTERNAL_LINK, _label),
+    ("{", _VARIANTS, _one_variant),
+    ("_", _SWITCH, ""),
+    ("\n", _LINE_MARKUP, "\n"),
+    ("&", _ENTITY, _decoded),
+]
 
 
 def _restored(text: str) -> str:
@@ -108,4 +132,4 @@ def _pipe_trick(target: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _title(target: str) -> str:
     title = canonical_title(target.lstrip(" :"))
-    return title if len(title) <= MAX_TITLE_CHARACTERS and title.isprintable() else ""
+    return title if len(title) <= MAX_TITLE_CHARACTERS and not _CONTROL.search(title) else ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from indexer.records import Anchor, Fact, Link, Page
 from indexer.sources.wikitext.blocks import without_foreign_links, without_tables, without_tagged_blocks
@@ -25,8 +26,8 @@ _SEE_ALSO = re.compile(
 _LIST_ITEM = re.compile(r"\n[*#][^\n]*")
 _PLAIN_LINK = re.compile(r"\[\[[^\[\]]*+\]\][^\W\d_]*+")
 _LAYOUT_KEY = re.compile(
-    r"image|imagen|immagine|caption|didascalia|logo|signature|size|width|colou?r|style|pushpin|^embed$|(?:^|[ _])alt$"
-    r"|(?:^|[ _])map(?:$|[ _\d])|^\d*$",
+    r"image|immagine|caption|didascalia|logo|signature|size|width|colou?r|style|pushpin|^embed$|(?:^|[ _])alt$"
+    r"|(?:^|[ _])mapa?(?:$|[ _\d])|^\d*$",
     re.IGNORECASE,
 )
 _FILE_NAME = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|ogg)$", re.IGNORECASE)
@@ -70,7 +71,7 @@ def _other_anchors(asides: list[str], site: Site) -> tuple[Anchor, ...]:
 
 
 def _facts(infobox: Arguments, site: Site) -> Iterator[Fact]:
-    kept = {key: value for key, value in infobox.items() if value and not _LAYOUT_KEY.search(key)}
+    kept = {key: value for key, value in infobox.items() if value and not _is_layout(key[:100])}
     together = without_foreign_links(f"\n{_BETWEEN}\n".join(kept.values()), site, [])
     values = render(together, site.language)[0].split(_BETWEEN)
     if len(values) != len(kept):
@@ -80,6 +81,11 @@ def _facts(infobox: Arguments, site: Site) -> Iterator[Fact]:
         value = ", ".join(filter(None, (line.strip(" ,") for line in value.split("\n"))))
         if value and not _FILE_NAME.search(value[-5:]):
             yield Fact(key, value)
+
+
+@lru_cache(maxsize=1 << 13)
+def _is_layout(key: str) -> bool:
+    return _LAYOUT_KEY.search(key) is not None
 
 
 def _senses(title: str, body: str, site: Site) -> Iterator[str]:

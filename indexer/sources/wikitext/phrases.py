@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 
 Arguments = dict[str, str]
 Phrase = Callable[[Arguments], str]
@@ -43,7 +42,7 @@ def _date(arguments: Arguments) -> str:
     return "-".join(value.zfill(2) for value in _positional(arguments)[:3] if value.isdigit()) or _first(arguments)
 
 
-def _year(arguments: Arguments) -> str:
+def _as_of(arguments: Arguments) -> str:
     return _first(arguments) and f"As of {_first(arguments)}"
 
 
@@ -58,7 +57,7 @@ def _link(arguments: Arguments) -> str:
 
 def _ship(prefix: str) -> Phrase:
     def phrase(arguments: Arguments) -> str:
-        name, number = f"{prefix} {_first(arguments)[:80]}", arguments.get("2")
+        name, number = f"{prefix} {_first(arguments)}", arguments.get("2")
         return f"[[{name} ({number})|]]" if number else f"[[{name}]]"
 
     return phrase
@@ -85,7 +84,7 @@ _PHRASES: list[tuple[str, Phrase]] = [
     ("lang|langx|transl|transliteration|rtl-lang|sort|resize|color|columns-list|div col", _last),
     ("convert|cvt|unidad", _quantity),
     ("(?:birth|death|start|end|film|release)[ -](?:date|year)(?: and age)?|bda|dob|dts|date|fecha", _date),
-    ("as of", _year),
+    ("as of", _as_of),
     ("circa|c\\.", lambda arguments: f"c. {_first(arguments)}"),
     ("ill|interlanguage link(?: multi)?|link-[a-z]{2}|le", _link),
     ("frac|sfrac", lambda arguments: "/".join(_positional(arguments))),
@@ -100,7 +99,6 @@ _PHRASES: list[tuple[str, Phrase]] = [
 _NAMES = re.compile("|".join(f"({names})" for names, _ in _PHRASES))
 
 
-@lru_cache(maxsize=1 << 12)
 def phrase_for(name: str) -> Phrase | None:
     """How a template with this lower-case name is worded, if it is."""
     if sign := _SIGNS.get(name):

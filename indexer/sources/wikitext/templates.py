@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import lru_cache
 
-from indexer.sources.wikitext.phrases import Arguments, italian_biography, phrase_for
+from indexer.sources.wikitext.phrases import Arguments, Phrase, italian_biography, phrase_for
 
 MAX_DEPTH = 100
 
 _INNERMOST = re.compile(r"\{\{(?:\{[^{}|]*+(?:\|[^{}]*+)?\}\}\}|((?:[^{}]++|\{(?!\{)|\}(?!\}))*+)\}\})")
+_BRACES = re.compile(r"(\{\{|\}\})")
 _ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+(?:\[\[[^\[\]]*+\]\][^\[\]]*+)*+\]\]|\[)*+)")
 _DISAMBIGUATION = re.compile(
     "disambig(?:uation)?(?:[ -]cleanup)?|disamb|dab|dbig|(?:hn|geo|road|school|math|number)(?:dis|dab)(?:-cleanup)?"
@@ -15,17 +18,27 @@ _DISAMBIGUATION = re.compile(
     "|desambiguación|desambig|des|disambigua|begriffsklärung|homonymie|desambiguação|dp|doorverwijspagina"
     "|неоднозначность|aimai|消歧[义義][页頁]?|分歧[页頁]?"
 )
-_INFOBOX = re.compile("infobox|^ficha de|^info/|^(?:taxo|species|chem|drug|geo)box|automatic taxobox|信息框|資訊框")
+_INFOBOX = re.compile(
+    "infobox(?! ship (?:begin|image))|^ficha de|^info/|信息框|資訊框|^(?:taxo|automatic taxo|species|chem|drug|geo)box"
+)
 # Many wikis don't mark infoboxes by name. There, a form of many lines that is none of these counts as one.
-_OTHER_FORM = re.compile("cit|quot|image|imagen|immagin|multiple|sidebar|navbox|listen|note|nota|map|coord|^#")
+_OTHER_FORM = re.compile(r"^cit(?:e|a|ation)\b|quot|image|immagin|multiple|sidebar|navbox|listen|not[ae]|map|^#")
 _FORM_LINE = re.compile(r"\n *\|[^=|\n]*+=")
 _MIN_FORM_LINES = 4
 # Where an infobox stood. XML can't hold these characters.
 _MARK = re.compile("\x01([0-9]+)\x02")
 
 
+class _Role(Enum):
+    DISAMBIGUATION = auto()
+    INFOBOX = auto()
+    POSSIBLE_FORM = auto()
+    NUMBER = auto()
+    NONE = auto()
+
+
 class NestingError(ValueError):
-    """Templates are nested deeper than MediaWiki itself expands them."""
+    """Templates are nested deeper than `MAX_DEPTH`."""
 
 
 @dataclass
@@ -39,35 +52,49 @@ class Templates:
     _forms: list[tuple[bool, str]] = field(default_factory=list)
 
     def expand(self, text: str) -> str:
-        for _ in range(MAX_DEPTH + 1):
-            text, count = _INNERMOST.subn(self._replace, text)
-            if not count:
-                break
-        else:
-            raise NestingError
+        # Most templates hold no other, and one search finds those far faster than the stack would.
+        text = _INNERMOST.sub(lambda template: self._replace(template[1] or ""), text)
+        if "{{" in text or "}}" in text:
+            text = self._expand_nested(text)
         if self._forms:
             self._choose_infobox(text)
-        return unmarked(text).replace("{{", "").replace("}}", "")
+            text = unmarked(text)
+        return text
 
-    def _replace(self, template: re.Match[str]) -> str:
-        body = template[1] or ""
+    def _expand_nested(self, text: str) -> str:
+        """Braces with no partner are dropped, and the text around them stays."""
+        pieces: list[str] = []
+        starts: list[int] = []
+        heights = [0]
+        for token in _BRACES.split(text):
+            if token == "{{":
+                starts.append(len(pieces))
+                heights.append(1)
+            elif token != "}}":
+                pieces.append(token)
+            elif starts:
+                start, height = starts.pop(), heights.pop() + 1
+                if height > MAX_DEPTH:
+                    raise NestingError
+                heights[-1] = max(heights[-1], height)
+                pieces[start:] = [self._replace("".join(pieces[start:]))]
+        return "".join(pieces)
+
+    def _replace(self, body: str) -> str:
         written = body.partition("|")[0]
-        name = written[:100].replace("_", " ").strip().lower().removeprefix("template:")
-        if phrase := phrase_for(name):
-            return phrase(_arguments(body))
-        if name.startswith("formatnum:"):
+        role = _role(written[:100])
+        if not isinstance(role, _Role):
+            return role(_arguments(body))
+        if role is _Role.NUMBER:
             return written.partition(":")[2]
         if "[[" in body:
             self.asides.append(body)
-        if name.startswith("cit"):
-            return ""
-        if _DISAMBIGUATION.fullmatch(name):
+        if role is _Role.DISAMBIGUATION:
             self.is_disambiguation = True
-        is_named = _INFOBOX.search(name) is not None
-        if is_named or (len(_FORM_LINE.findall(body)) >= _MIN_FORM_LINES and not _OTHER_FORM.search(name)):
-            self._forms.append((is_named, body))
+        elif role is _Role.INFOBOX or (role is _Role.POSSIBLE_FORM and _is_form(body)):
+            self._forms.append((role is _Role.INFOBOX, body))
             mark = f"\x01{len(self._forms) - 1}\x02"
-            return mark + italian_biography(_arguments(body)) if name == "bio" else mark
+            return mark + italian_biography(_arguments(body)) if written.strip().lower() == "bio" else mark
         return ""
 
     def _choose_infobox(self, text: str) -> None:
@@ -81,6 +108,24 @@ class Templates:
             body = unmarked(bodies[0])
             self.infobox_name = " ".join(body.partition("|")[0].split())
             self.infobox = _arguments(body)
+
+
+@lru_cache(maxsize=1 << 13)
+def _role(written: str) -> Phrase | _Role:
+    name = written.replace("_", " ").strip().lower().removeprefix("template:")
+    if phrase := phrase_for(name):
+        return phrase
+    if name.startswith("formatnum:"):
+        return _Role.NUMBER
+    if _DISAMBIGUATION.fullmatch(name):
+        return _Role.DISAMBIGUATION
+    if _INFOBOX.search(name):
+        return _Role.INFOBOX
+    return _Role.NONE if _OTHER_FORM.search(name) else _Role.POSSIBLE_FORM
+
+
+def _is_form(body: str) -> bool:
+    return "\n" in body and len(_FORM_LINE.findall(body)) >= _MIN_FORM_LINES
 
 
 def unmarked(text: str) -> str:

@@ -1,0 +1,125 @@
+import bz2
+import pickle
+import random
+from xml.sax.saxutils import escape
+
+import pytest
+
+from indexer.errors import InputError
+from indexer.records import Link, Page
+from indexer.sources.mediawiki import dump_parts, read_pages
+
+HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="es"><siteinfo>
+<base>https://wiki.example/wiki/Inicio</base><namespaces><namespace key="104">Anexo</namespace></namespaces></siteinfo>
+"""
+FOOTER = "</mediawiki>\n"
+
+
+def page(title, text, extra=""):
+    return f"  <page><title>{title}</title>{extra}<revision><text>{escape(text)}</text></revision></page>\n"
+
+
+def read(path, **options):
+    return [found for part in dump_parts(path, **options) for found in read_pages(part)]
+
+
+def dump(tmp_path, *pages):
+    path = tmp_path / "dump.xml"
+    path.write_text(HEADER + "".join(pages) + FOOTER, encoding="utf-8")
+    return path
+
+
+def test_main_namespace(tmp_path):
+    path = dump(
+        tmp_path,
+        page("Río Holm", "Un [[río]].", "<ns>0</ns>"),
+        page("Otro:A", "x", "<ns>7</ns>"),
+        page("Anexo:B", "x"),
+        page("User talk:C", "x"),
+        page("D", "", '<redirect title="Río Holm"/>'),
+        page("E", "#REDIRECCIÓN [[río_Holm#Curso]]"),
+        page("F", "#OHJAUS [[Río Holm]]", "<redirect/>"),
+        page("G", "#REDIRECT [[Anexo:B]]"),
+    )
+    assert dump_parts(path)[0].language == "es"
+    assert read(path) == [
+        Page("Río Holm", "Un río.", (Link(3, 6, "Río"),), url="https://wiki.example/wiki/R%C3%ADo_Holm"),
+        *(Page(title, redirect="Río Holm") for title in "DEF"),
+    ]
+
+
+def test_last_revision_counts(tmp_path):
+    assert read(dump(tmp_path, page("A", "new", "<revision><text>old</text></revision>")))[0].text == "new"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (page("", "x"), "line 3: a page has no <title>"),
+        (page("Deep", "{{a|" * 100_000 + "}}" * 100_000), "page 'Deep': nests templates"),
+        (page("Long", "x" * 5_000_000), "page 'Long': is longer"),
+        ("<page>", "not well-formed"),
+    ],
+    ids=["untitled", "deep", "long", "unclosed"],
+)
+def test_refusals(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read(dump(tmp_path, content))
+
+
+@pytest.fixture
+def streams():
+    noise = random.Random(0)
+    pages = [page(f"P{n}", f"[[Q{n}]] {noise.randbytes(200).hex()}") for n in range(200)]
+    return [HEADER, *("".join(pages[n : n + 10]) for n in range(0, 200, 10)), FOOTER]
+
+
+def multistream(tmp_path, streams):
+    path = tmp_path / "multistream.xml.bz2"
+    path.write_bytes(b"".join(bz2.compress(stream.encode()) for stream in streams))
+    return path
+
+
+@pytest.mark.parametrize("part_bytes", [100, 3000, 20_000])
+def test_parts_hold_every_page_once(tmp_path, streams, part_bytes):
+    path = multistream(tmp_path, streams)
+    parts = pickle.loads(pickle.dumps(dump_parts(path, part_bytes)))
+    pages = [found for part in parts for found in read_pages(part)]
+    assert len(parts) > 2 and len(pages) == 200 and pages == read(path)
+
+
+def test_streams_that_cut_through_pages_are_not_split(tmp_path, streams):
+    text = "".join(streams)
+    path = multistream(tmp_path, [text[n : n + 5001] for n in range(0, len(text), 5001)])
+    assert len(read(path, part_bytes=3000)) == 200
+
+
+@pytest.mark.parametrize("damage", ["no footer", "cut", "stream header"])
+def test_damaged_multistream(tmp_path, streams, damage):
+    path = multistream(tmp_path, streams[:-1] if damage == "no footer" else streams)
+    parts, data = dump_parts(path, 10_000) if damage == "stream header" else [], path.read_bytes()
+    if parts:
+        at = data.index(b"BZh9", parts[-2].byte_range[0] + 1)
+        path.write_bytes(data[:at] + b"?" + data[at + 1 :])
+    elif damage == "cut":
+        path.write_bytes(data[:-500])
+    with pytest.raises(InputError, match="cut short"):
+        [list(read_pages(part)) for part in parts or dump_parts(path, 10_000)]
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "opening"),
+    [
+        ("enwiki-2009.xml", "Autism", "Autism is a brain development disorder"),
+        ("enwiki-2016.xml.bz2", "Anarchism", "Anarchism is a political philosophy"),
+        ("enwiki-tables.xml.bz2", "Constructive vote of no confidence", "The constructive vote"),
+        ("eswiki.xml.bz2", "Berlín", "Berlín (en alemán: Berlin) es la capital"),
+        ("itwiki.xml.gz", "Armonium", "L'armonium o armonio"),
+        ("zhwiki.xml.bz2", "柏林", "柏林（Berlin）是"),
+    ],
+)
+def test_real_dumps(benchmark_data, name, title, opening):
+    [part] = dump_parts(benchmark_data / "dumps" / name)
+    article = next(found for found in read_pages(part) if found.title == title)
+    assert article.text.startswith(opening) and len(article.links) > 20
+    assert not any(markup in article.text for markup in ("[[", "]]", "{{", "}}", "<ref", "thumb|", "&nbsp;"))
