@@ -1,0 +1,1 @@
+"""Scores of a run against gold answers, and the analysis of its errors."""

@@ -1,0 +1,1 @@
+"""The files that the linker reads and writes, converted to and from its records."""

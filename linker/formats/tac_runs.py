@@ -1,0 +1,137 @@
+"""Answers to TAC queries: gold files and runs of every year, and our own JSON Lines runs."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from indexer.errors import InputError
+from indexer.sources.table_rows import cell_text
+from indexer.sources.table_text import read_objects
+from linker.formats.tac_rows import content_lines, is_nil, parse_number, split_row, tab_confidence, tab_link
+from linker.records import Candidate, Mention
+
+RUN_FORMATS = ("tac", "jsonl")
+_QUERY_HEADING = re.compile(r"#? ?(?:query[ _-]?(?:id)?|q?id)", re.IGNORECASE)
+_HEADER_SEARCH_ROWS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    query_id: str
+    link: str
+    nil: bool
+    type: str = ""
+    confidence: float | None = None
+    name: str = ""
+    title: str = ""
+    candidates: tuple[Candidate, ...] | None = None
+    """What the linker weighed, if the run says."""
+
+    @property
+    def cluster(self) -> tuple[bool, str]:
+        return self.nil, self.link
+
+    @property
+    def kb_id(self) -> str | None:
+        """Two answers agree when this is equal: the same KB id, or NIL on both sides."""
+        return None if self.nil else self.link
+
+
+def read_answers(path: Path, encoding: str = "utf-8") -> dict[str, Answer]:
+    """Each query's answer, in the file's order. Of several for one query, the most confident counts."""
+    is_json = next(content_lines(path, encoding), ("", ""))[1].lstrip().startswith("{")
+    answers: dict[str, Answer] = {}
+    for place, answer in (_json_answers if is_json else _tab_answers)(path, encoding):
+        earlier = answers.setdefault(answer.query_id, answer)
+        if answer.confidence is not None and earlier.confidence is not None:
+            if answer.confidence > earlier.confidence:
+                answers[answer.query_id] = answer
+        elif answer.cluster != earlier.cluster:
+            problem = f"the query {answer.query_id!r} has two answers, {earlier.link!r} and {answer.link!r}"
+            raise InputError(path, f"{problem}. Remove one, or give each a confidence.", place)
+    if not answers:
+        raise InputError(path, "holds no answers. Give one a line: the query's id, a tab and the link.")
+    return answers
+
+
+def _tab_answers(path: Path, encoding: str) -> Iterator[tuple[str, Answer]]:
+    rows = ((place, split_row(line)) for place, line in content_lines(path, encoding))
+    first = [row for _, row in zip(range(_HEADER_SEARCH_ROWS), rows, strict=False)]
+    header = next((number for number, (_, cells) in enumerate(first) if _is_header(cells)), 0)
+    # Above a header there may be a title, but in joined files there are answers.
+    kept = [row for row in first[:header] if len(row[1]) > 1 and _looks_like_link(row[1][1])] + first[header:]
+    for place, cells in chain(kept, rows):
+        if not _is_header(cells):
+            yield place, _tab_answer(cells, path, place)
+
+
+def _is_header(cells: list[str]) -> bool:
+    return len(cells) > 1 and _QUERY_HEADING.fullmatch(cells[0]) is not None
+
+
+def _looks_like_link(cell: str) -> bool:
+    return is_nil(cell) or re.fullmatch(r"[A-Z]\d+", cell) is not None
+
+
+def _tab_answer(cells: list[str], path: Path, place: str) -> Answer:
+    if len(cells) < 2 or not cells[0] or not cells[1] or cells[0][0] == "<":
+        problem = f"{' '.join(cells)[:60]!r} is not an answer. Write the query's id, a tab and the link."
+        raise InputError(path, problem, place)
+    query_id, link, *rest = cells
+    numbers = [parse_number(cell) for cell in rest[:2]]
+    entity_type = rest[0].upper() if rest and numbers[0] is None else ""
+    confidence = next((number for number in numbers if number is not None), None)
+    nil = is_nil(link)
+    return Answer(query_id, "NIL" + link[3:] if nil else link, nil, entity_type, confidence)
+
+
+def _json_answers(path: Path, encoding: str) -> Iterator[tuple[str, Answer]]:
+    for item in read_objects(path, encoding):
+        if isinstance(item, InputError):
+            raise item
+        yield item[0], _json_answer(item[1], path, item[0])
+
+
+def _json_answer(fields: dict[str, Any], path: Path, place: str) -> Answer:
+    query_id, link, name, title, entity_type, confidence = (
+        cell_text(fields.get(key)) for key in ("id", "link", "name", "title", "type", "confidence")
+    )
+    nil, candidates = fields.get("nil", is_nil(link)), fields.get("candidates")
+    if not query_id or not link:
+        raise InputError(path, "has no 'id' or no 'link'. Give a run that link-tac wrote.", place)
+    if not isinstance(nil, bool):
+        raise InputError(path, f"'nil' is {cell_text(nil)[:40]!r}. Write true or false.", place)
+    if confidence and parse_number(confidence) is None:
+        raise InputError(path, f"the confidence is {confidence[:40]!r}. Write a number from 0 to 1.", place)
+    if candidates is not None:
+        if not isinstance(candidates, list) or not all(isinstance(candidate, dict) for candidate in candidates):
+            raise InputError(path, "'candidates' is not a list of objects. Give a run that link-tac wrote.", place)
+        candidates = tuple(map(_candidate, candidates))
+    return Answer(query_id, link, nil, entity_type.upper(), parse_number(confidence), name, title, candidates)
+
+
+def _candidate(fields: dict[str, Any]) -> Candidate:
+    entity_id, title, probability = (cell_text(fields.get(key)) for key in ("id", "title", "probability"))
+    return Candidate(entity_id, title, parse_number(probability) or 0.0)
+
+
+def write_run(stream: TextIO, rows: Iterable[tuple[str, Mention]], format: str = "tac") -> None:
+    """Write each query's id with its answer, in one of `RUN_FORMATS`."""
+    write_line = {"tac": _tac_line, "jsonl": _json_line}[format]
+    for query_id, mention in rows:
+        stream.write(write_line(query_id, mention))
+
+
+def _tac_line(query_id: str, mention: Mention) -> str:
+    return f"{query_id}\t{tab_link(mention)}\t{tab_confidence(mention)}\n"
+
+
+def _json_line(query_id: str, mention: Mention) -> str:
+    fields = mention.to_dict()
+    # The offsets are those of the clean text, which the user never sees.
+    del fields["start"], fields["end"]
+    return json.dumps({"id": query_id, "name": fields.pop("text"), **fields}, ensure_ascii=False) + "\n"
