@@ -1,0 +1,1 @@
+"""Whether an entity is a person, an organisation, a place or something else."""

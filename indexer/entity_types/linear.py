@@ -1,0 +1,75 @@
+"""A linear model over hashed features, with a score for each entity type."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.records import ENTITY_TYPES
+from indexer.text.tokens import Hashes, Ints, mix
+
+Floats = NDArray[np.float32]
+
+
+class Features:
+    """The binary features of some rows. Each call adds one kind, whose place in the order of calls salts its hashes."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._rows: list[Ints] = []
+        self._values: list[Hashes] = []
+        self._every_row = np.arange(count)
+
+    def add(self, values: NDArray[np.integer | np.bool_], rows: Ints | None = None) -> None:
+        """One value for each row, or for each of `rows`, which may repeat."""
+        salt = np.uint64((len(self._values) + 1) * 0xD6E8FEB86659FD93 % (1 << 64))
+        self._values.append(values.astype(np.uint64, copy=False) + salt)
+        self._rows.append(self._every_row if rows is None else rows)
+
+    def cells(self, bits: int) -> tuple[Ints, Ints]:
+        """The row and column of every feature, in a matrix `2 ** bits` wide."""
+        columns = mix(np.concatenate(self._values)) >> np.uint64(64 - bits)
+        return np.concatenate(self._rows), columns.view(np.int64)
+
+
+@dataclass(frozen=True)
+class HashedLinear:
+    weights: Floats
+    """A row for each of `ENTITY_TYPES`, a power of two wide."""
+
+    @classmethod
+    def load(cls, path: Path) -> "HashedLinear":
+        with np.load(path, allow_pickle=False) as stored:
+            return cls(stored["steps"] * stored["step"])
+
+    def save(self, path: Path) -> None:
+        step = np.float32(np.abs(self.weights).max() / 127)
+        np.savez_compressed(path, steps=np.rint(self.weights / step).astype(np.int8), step=step)
+
+    def scores(self, features: Features) -> Floats:
+        rows, columns = features.cells(self.weights.shape[1].bit_length() - 1)
+        scores = np.empty((features.count, len(ENTITY_TYPES)), np.float32)
+        for at, weights in enumerate(self.weights):
+            scores[:, at] = np.bincount(rows, weights.take(columns), features.count)
+        return scores
+
+    def probabilities(self, features: Features) -> Floats:
+        return softmax(self.scores(features))
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def runs(first: Ints, stop: Ints) -> tuple[Ints, Ints]:
+    """Every position from each `first` up to its `stop`, and before that which run each is in."""
+    lengths = np.maximum(stop - first, 0)
+    rows = np.repeat(np.arange(len(first)), lengths)
+    return rows, np.arange(len(rows)) + (first - lengths.cumsum() + lengths)[rows]
+
+
+def padded(values: NDArray[np.integer | np.bool_]) -> Hashes:
+    """A value for each word and then a zero, which position -1 reads as "no word"."""
+    return np.append(values.astype(np.uint64, copy=False), np.uint64(0))
