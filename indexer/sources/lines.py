@@ -20,5 +20,7 @@ def line_blocks(path: Path, max_line_bytes: int) -> Iterator[tuple[int, bytes]]:
                 problem = f"is longer than the limit of {max_line_bytes >> 20} MB. Check that this is the right file."
                 raise InputError(path, problem, f"line {number + block.count(10)}")
             block += rest
+            if b"\n" not in block:
+                block = block.replace(b"\r", b"\n")
             yield number, block.removeprefix(b"\xef\xbb\xbf") if number == 1 else block
             number += block.count(10)

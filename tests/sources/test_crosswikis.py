@@ -30,6 +30,11 @@ def test_layouts(tmp_path, line):
     assert read(tmp_path, line) == ([Anchor("Ida Våg", "Ida Våg (sailor)", 116)], {})
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_line_ends(tmp_path, end):
+    assert read(tmp_path, f"a\t1 A w:1/1{end}b\t1 B w:2/2{end}")[0] == [Anchor("a", "A", 1), Anchor("b", "B", 2)]
+
+
 def test_name_tells_the_layout_when_there_are_no_counts(tmp_path):
     assert read(tmp_path, "Holm\t1 the port\n", "inv.dict")[0] == [Anchor("the port", "Holm", 0)]
     assert read(tmp_path, "the port\t1 Holm KB\n", "inventory")[0] == [Anchor("the port", "Holm", 0)]

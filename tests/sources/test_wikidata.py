@@ -104,9 +104,10 @@ def test_unknown_type(tmp_path):
         (b'{"id": "Q1", "labels": {"en": {"value": 3}}}', "line 1: is not a Wikidata item"),
         (b"[" * 100_000, "line 1: is cut short or not JSON"),
         (b"[\n]", "holds no items"),
+        (b'[{"id": "Q1"}, {"id": "Q2"}]', "one item on each line"),
         (b"x" * (17 << 20), "longer than the limit"),
     ],
-    ids=["unclosed", "cut", "other JSON", "wrong kind", "deep", "empty", "endless line"],
+    ids=["unclosed", "cut", "other JSON", "wrong kind", "deep", "empty", "one line", "endless line"],
 )
 def test_refusals(tmp_path, content, message):
     path = tmp_path / "dump.json.gz"

@@ -69,6 +69,8 @@ def read_records(path: Path, codes: Sequence[str]) -> Iterator[Record]:
 def _parse(path: Path, number: int, line: bytes, codes: Sequence[str]) -> Record | None:
     try:
         entity = orjson.loads(line)
+        if not isinstance(entity, dict):
+            raise InputError(path, "is not one item. A Wikidata dump has one item on each line.", f"line {number}")
         if entity.get("type") in ("lexeme", "mediainfo"):
             return None
         return _record(entity, codes)
