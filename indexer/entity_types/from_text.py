@@ -15,7 +15,7 @@ _OPENING_CHARACTERS = 200
 _NAME_CHARACTERS = 120
 _DEFINITION_WORDS = 9
 # Few enough that a batch's arrays stay in the processor's cache.
-_BATCH_ROWS = 400
+_BATCH_ROWS = 1000
 
 _OTHER, _COPULA, _PHRASE_END = range(3)
 _COPULAS = word_set("is was are were refers")

@@ -15,15 +15,16 @@ Floats = NDArray[np.float32]
 class Features:
     """The binary features of some rows. Each call adds one kind, whose place in the order of calls salts its hashes."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, salt: int = 0) -> None:
         self.count = count
+        self._salt = salt
         self._rows: list[Ints] = []
         self._values: list[Hashes] = []
         self._every_row = np.arange(count)
 
     def add(self, values: NDArray[np.integer | np.bool_], rows: Ints | None = None) -> None:
         """One value for each row, or for each of `rows`, which may repeat."""
-        salt = np.uint64((len(self._values) + 1) * 0xD6E8FEB86659FD93 % (1 << 64))
+        salt = np.uint64((self._salt + len(self._values) + 1) * 0xD6E8FEB86659FD93 % (1 << 64))
         self._values.append(values.astype(np.uint64, copy=False) + salt)
         self._rows.append(self._every_row if rows is None else rows)
 
