@@ -130,10 +130,15 @@ def _depth(value: Any) -> int:
     return depth
 
 
+def _endless_row(path: Path, line: int) -> InputError:
+    problem = f"is over the limit of {MAX_ROW_CHARACTERS:,} characters, so the rest of the file is not read."
+    return InputError(path, f"{problem} Close its quote, or split it.", f"line {line}")
+
+
 def bounded_lines(stream: TextIO, path: Path) -> Iterator[str]:
     for number, line in enumerate(iter(lambda: stream.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
         if len(line) > MAX_ROW_CHARACTERS:
-            raise too_long(path, MAX_ROW_CHARACTERS, f"line {number}")
+            raise _endless_row(path, number)
         yield line
 
 
@@ -144,7 +149,7 @@ def split_records(
 
     `verbatim` keeps a cell's leading spaces and apostrophe, as offsets into it need.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     held: list[str] = []
 
     def recorded() -> Iterator[str]:
@@ -152,7 +157,7 @@ def split_records(
         for line in lines:
             size = size + len(line) if held else len(line)
             if size > MAX_ROW_CHARACTERS:
-                raise too_long(path, MAX_ROW_CHARACTERS, f"line {first_line}")
+                raise _endless_row(path, first_line)
             held.append(line)
             yield line
 
@@ -160,17 +165,16 @@ def split_records(
     while True:
         place = f"line {first_line}"
         try:
-            try:
-                values = next(reader)
-            except csv.Error as error:
-                if "field limit" in str(error):
-                    # The rest of the cell would be taken for rows, so the file ends here.
-                    yield too_long(path, MAX_CELL_CHARACTERS, place)
-                    return
-                values = _split_typed(held, separator, path, place)
-            check_decoded("".join(held), path, encoding, place)
+            values = next(reader)
         except StopIteration:
             return
+        except csv.Error:
+            values = None
+        try:
+            check_decoded("".join(held), path, encoding, place)
+            values = _split_typed(held, separator, path, place) if values is None else values
+            if any(len(value) > MAX_CELL_CHARACTERS for value in values):
+                raise too_long(path, MAX_CELL_CHARACTERS, place)
         except InputError as error:
             yield error
         else:

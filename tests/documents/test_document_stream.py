@@ -1,0 +1,116 @@
+"""The way from files to written results. Every capitalised run stands for a name, as linking is not under test."""
+
+import csv
+import io
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from indexer.errors import InputError
+from linker.formats.document_stream import DocumentStream
+from linker.formats.documents import InputFormat, ReadingOptions
+from linker.formats.idle import with_idle_marks
+from linker.formats.results import OutputFormat, output_format_of, result_writer
+from linker.records import LinkedDocument, Mention
+
+
+def link_capitals(documents):
+    """Like the linker, it answers only when the input ends or is idle."""
+    held = []
+    for document in documents:
+        if document is None:
+            yield from held
+            held = []
+            continue
+        names = re.finditer(r"[A-Z][\w&]+(?:\s+[A-Z]\w+)?", document.text)
+        mentions = tuple(Mention(*name.span(), name[0], "PER", "E1", False, "Ada", 0.5) for name in names)
+        held.append(LinkedDocument(document.id, document.text, mentions))
+    yield from held
+
+
+def test_a_mixed_folder_is_linked_with_offsets_into_each_source(tmp_path):
+    sources = {
+        "a.txt": "😀\r\nAda Röe, AT&T",
+        "b.html": "<p>😀\r\nAda\r\n <b>R&ouml;e</b>, AT&amp;T",
+        "d.sgm": '<DOC id="D1">\r\n<P>😀 Ada\r\nRöe, AT&amp;T</P></DOC>',
+    }
+    for name, source in {**sources, "c.jsonl": "{", "out.jsonl": "earlier", ".hidden": "Bo"}.items():
+        (tmp_path / name).write_bytes(source.encode())
+    errors = []
+    stream = DocumentStream([tmp_path], ReadingOptions(), errors.append, tmp_path / "out.jsonl")
+    linked = list(stream.link(link_capitals))
+    assert [document.id for document in linked] == [f"{tmp_path}/a.txt", f"{tmp_path}/b.html", "D1"]
+    assert [document.text for document in linked] == list(sources.values())
+    assert [[document.text[m.start : m.end] for m in document.mentions] for document in linked] == [
+        ["Ada Röe", "AT&T"],
+        ["Ada\r\n <b>R&ouml;e", "AT&amp;T"],
+        ["Ada\r\nRöe", "AT&amp;T"],
+    ]
+    assert all([m.text for m in document.mentions] == ["Ada Röe", "AT&T"] for document in linked)
+    assert (stream.linked_count, stream.failed_count) == (3, 1) and "c.jsonl, line 1" in str(errors[0])
+
+
+def test_bad_paths_are_refused_before_any_work(tmp_path):
+    file = tmp_path / "a.txt"
+    file.write_text("Ada")
+    for path, message in [(tmp_path / "b", "no such file"), (file, "both the input"), (tmp_path, "no documents")]:
+        with pytest.raises(InputError, match=message):
+            DocumentStream([path], ReadingOptions(), print, file)
+
+
+@pytest.mark.parametrize(
+    ("options", "first", "rest"),
+    [
+        (ReadingOptions(lines=True), "Ada\nB", "ob\n"),
+        (ReadingOptions(InputFormat.JSONL), '{"text": "Ada"}\n\n{"text"', ': "Bob"}'),
+        (ReadingOptions(InputFormat.CSV), 'id,text\n1,Ada\n2,"\n', 'Bob"'),
+    ],
+)
+def test_a_pipe_is_answered_while_it_is_still_open(monkeypatch, options, first, rest):
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as stdin, os.fdopen(writing, "w") as producer:
+        monkeypatch.setattr("sys.stdin", stdin)
+        answers = DocumentStream([Path("-")], options, print, None).link(link_capitals)
+        print(first, end="", file=producer, flush=True)
+        assert next(answers).mentions[0].text == "Ada"
+        producer.write(rest)
+        producer.close()
+        assert [document.mentions[0].text for document in answers] == ["Bob"]
+
+
+def test_a_fault_in_the_reading_thread_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        list(with_idle_marks(1 / number for number in (1, 0)))
+
+
+def written(output_format):
+    """What has reached the file while the stream is still open."""
+    file = io.BytesIO()
+    stream = io.TextIOWrapper(file, encoding="utf-8", newline="")
+    write = result_writer(stream, output_format)
+    write(LinkedDocument("@a", "=Röe", (Mention(0, 4, "=Röe", "PER", "007", False, "+A;=1", 0.5, "Q1"),)))
+    write(LinkedDocument("b", "", ()))
+    return file.getvalue().decode().splitlines()
+
+
+def test_json_lines_have_a_line_for_every_document():
+    mention = {"start": 0, "end": 4, "text": "=Röe", "type": "PER", "link": "007", "nil": False, "title": "+A;=1"}
+    assert list(map(json.loads, written(OutputFormat.JSONL))) == [
+        {"id": "@a", "mentions": [{**mention, "confidence": 0.5, "qid": "Q1"}]},
+        {"id": "b", "mentions": []},
+    ]
+
+
+def test_csv_has_a_row_for_every_mention_and_no_formula():
+    assert list(csv.reader(written(output_format_of(Path("out.CSV"))))) == [
+        ["id", "start", "end", "text", "type", "link", "nil", "title", "confidence", "qid", "url"],
+        ["'@a", "0", "4", "'=Röe", "PER", "007", "False", "'+A;=1", "0.5", "Q1", ""],
+    ]
+
+
+def test_edl_ends_are_inclusive():
+    (row,) = written(OutputFormat.EDL)
+    assert row.split("\t")[3:7] == ["@a:0-3", "007", "PER", "NAM"]
