@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from indexer.files import format_suffix
-from indexer.records import Entry, Fact
+from indexer.records import ENTITY_TYPES, UNKNOWN_TYPE, Entry, Fact
 from indexer.sources.table_rows import TABLE_FORMATS, Row, cell_text, heading_key, raising, read_rows
 from indexer.sources.table_text import MAX_CELL_CHARACTERS, defuse_formula
 
@@ -60,7 +60,7 @@ def _entry(row: Row, columns: Columns, field_keys: set[str]) -> Entry:
         name=" ".join(name.split()),
         id=_single(row, columns.id),
         aliases=_aliases(row.get(columns.aliases)),
-        type=_single(row, columns.type),
+        type=type_name(_single(row, columns.type)),
         text=_prose(_single(row, columns.description)),
         url=_single(row, columns.url),
         facts=tuple(
@@ -70,6 +70,12 @@ def _entry(row: Row, columns: Columns, field_keys: set[str]) -> Entry:
             for text in _texts(value)
         ),
     )
+
+
+def type_name(value: Any) -> str:
+    """`org` is ORG. A user's own type stays as typed."""
+    text = cell_text(value)
+    return text.upper() if text.upper() in (*ENTITY_TYPES, UNKNOWN_TYPE) else text
 
 
 def _texts(value: Any) -> list[str]:

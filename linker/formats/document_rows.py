@@ -5,9 +5,11 @@ from typing import Any
 
 from indexer.sources.table_rows import Row, cell_text, heading_key
 from indexer.sources.table_text import without_surrogates
+from indexer.sources.tables import type_name
 from linker.records import Document, Span
 
 _LANGUAGES = ("en", "es", "zh")
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,15}(\.0+)?")
 
 
 def row_document(row: Row, text_column: str, id_column: str, default_id: str) -> Document:
@@ -50,9 +52,10 @@ def _spans(row: Row, text: str) -> tuple[Span, ...] | None:
 
 def _span(row: Row, given: Any, text: str) -> Span:
     fields = dict(zip(Span._fields, given, strict=False)) if isinstance(given, list) else given
-    if not isinstance(fields, dict) or any(type(fields.get(key)) is not int for key in ("start", "end")):
+    offsets = [cell_text(fields.get(key)) for key in ("start", "end")] if isinstance(fields, dict) else [""]
+    if not all(map(_WHOLE_NUMBER.fullmatch, offsets)):
         raise row.error(f"the span {cell_text(given)[:60]} needs a 'start' and an 'end'. Give whole numbers.")
-    start, end = fields["start"], fields["end"]
+    start, end = (int(float(offset)) for offset in offsets)
     remedy = "Count characters from 0, an emoji as one, with 'end' just past the name."
     if not 0 <= start < end <= len(text):
         raise row.error(f"the span {start}-{end} is empty or outside the text's {len(text)} characters. {remedy}")
@@ -60,4 +63,4 @@ def _span(row: Row, given: Any, text: str) -> Span:
         expected = cell_text(fields["text"])[:40]
         raise row.error(f"the span {start}-{end} covers {text[start:end][:40]!r}, not {expected!r}. {remedy}")
     # spaCy and the annotation tools call the type a label.
-    return Span(start, end, cell_text(fields.get("type", fields.get("label"))))
+    return Span(start, end, type_name(fields.get("type", fields.get("label"))))

@@ -50,7 +50,7 @@ def test_each_line_can_be_a_document(read):
 
 def test_json_lines_bring_ids_languages_and_spans(read):
     lines = [
-        {"id": 0, "Text": "😀 Ada", "language": "es-MX", "spans": [{"start": 2, "end": 5, "label": "PER"}, [0, 1]]},
+        {"id": 0, "Text": "😀 Ada", "language": "es-MX", "spans": [{"start": 2, "end": 5, "label": "per"}, ["0", 1.0]]},
         {"text": "\ud83d half", "spans": []},
         {"text": None},
     ]

@@ -73,6 +73,7 @@ SAVED_FORMS = {
     .replace("NIL2,Société Générale", 'NIL2,"Société Générale" '),
     "decomposed": unicodedata.normalize("NFD", delimited()),
     "capital headings": delimited([["ID", "Name", "ALIASES", "Type", "Description", "city"], *ROWS[1:]]),
+    "lower-case type": delimited().replace("ORG", "org"),
     "row numbers": delimited([[number or "", *row] for number, row in enumerate(ROWS)]),
     "empty margins": delimited([["", *row, "", ""] for row in ROWS]),
     "two files joined": delimited(ROWS[:2]) + delimited(ROWS[::2]),
