@@ -21,7 +21,7 @@ from linker.records import LinkedDocument
 
 def link_text(
     linker: Linker,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files, folders, or - for standard input.")],
     output: OutputOption = None,
     output_format: Annotated[
         OutputFormat | None, typer.Option("--format", help="By default, the suffix of -o tells, or else jsonl.")
