@@ -30,8 +30,7 @@ def normalise_class(fact_class: str) -> str:
 @cache
 def class_labels() -> dict[str, str]:
     """The model-labelled classes, with their types."""
-    rows = (line.split("\t") for line in LABELS_FILE.read_text(encoding="utf-8").splitlines())
-    return {fact_class: label for fact_class, label in rows}
+    return dict(line.split("\t") for line in LABELS_FILE.read_text(encoding="utf-8").splitlines())
 
 
 def type_classes(fields: Fields) -> dict[str, str]:

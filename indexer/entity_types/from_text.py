@@ -92,7 +92,8 @@ def _add_opening(features: Features, tokens: Tokens) -> None:
     first, end = tokens.bounds[:-1], tokens.bounds[1:]
     roles = _roles().take(as_terms(tokens.words), mode="clip")
     copula = _next(roles == _COPULA, first, end)
-    stop = _next((roles == _PHRASE_END) | tokens.sentence_starts, copula + 2, end)
+    ends_phrase = (roles == _PHRASE_END) | tokens.sentence_starts | ((tokens.gaps[:-1] & (BRACKET | COMMA)) != 0)
+    stop = _next(ends_phrase, copula + 2, end)
     stop = np.minimum(stop, copula + _DEFINITION_WORDS)
     words = padded(np.where(tokens.shapes == DIGIT, tokens.lengths.view(np.uint64), tokens.words))
     is_defined, has_text = copula + 1 < end, np.flatnonzero(first < end)

@@ -18,11 +18,20 @@ from tools.type_training.fitting import as_matrix, calibration, fit, predict, re
 BITS = 18
 PER, ORG, GPE, MISC = range(len(ENTITY_TYPES))
 UNLABELLED = -1
-_ARTICLE_COPIES = 3
+_NAMED_COPIES, _NAMELESS_COPIES = 3, 2
 _PERSON_CATEGORY = re.compile(r"(?:births|deaths|^Living people)$")
 _ORGANISATION_CATEGORY = re.compile(
     r"^(?:Musical groups|Companies|Organi[sz]ations|Educational institutions|Political parties|.* clubs) established"
-    r"|(?:musical|music|rock) groups$"
+    r"|(?:musical|music|rock) groups$|(?:^| )(?:[Cc]ompanies|[Oo]rgani[sz]ations|[Aa]gencies|[Pp]arties|[Ll]egislatures"
+    r"|[Cc]lubs|teams|[Uu]niversities|[Ss]chools|[Bb]anks|manufacturers|[Nn]ewspapers)(?:$| of | in | based )"
+)
+# Bodies seldom have an infobox or stand in one, but the head of their name gives them away.
+_ORGANISATION_TITLE = re.compile(
+    r"(?!List |History |\d)(?:[A-Z][\w.'-]* )*"
+    r"(?:Organi[sz]ation|Association|Committee|Commission|Council|Agency|Ministry"
+    r"|Department|Senate|Parliament|Congress|Assembly|Court|Board|Authority|Foundation|Institute|Society|Federation"
+    r"|Bureau|Office|Administration|Corporation|Company|Bank|Party|University|Academy|Army|Navy|Police|Press|Inc\.|Ltd)"
+    r"(?:$| of | for | on )"
 )
 _FIELD_TYPES = {
     PER: "spouse|director|starring|writer|author|father|mother|children|founders?|cinematography|editing|manager"
@@ -52,9 +61,13 @@ def _label_by_rule(article: Article) -> int:
     fact_class = normalise_class(article.page.fact_class)
     if fact_class in class_labels() and fact_class not in MIXED_CLASSES:
         return ENTITY_TYPES.index(class_labels()[fact_class])
-    for pattern, label in ((_ORGANISATION_CATEGORY, ORG), (_PERSON_CATEGORY, PER)):
-        if any(map(pattern.search, article.categories)):
-            return label
+    if _ORGANISATION_TITLE.match(article.name) and not fact_class:
+        return ORG
+    if any(map(_PERSON_CATEGORY.search, article.categories)):
+        return PER
+    # One category is too little: an event at a school is filed under schools.
+    if sum(bool(_ORGANISATION_CATEGORY.search(category)) for category in article.categories) > 1:
+        return ORG
     # Concepts seldom have an infobox, but their own text writes them in lower case.
     name = split_title(article.name)[0].lower()
     is_concept = name.startswith("list of") or (name[:1].isalpha() and article.page.text.count(f" {name} ") > 1)
@@ -71,7 +84,9 @@ def label_targets(articles: list[Article], labels: np.ndarray) -> dict[str, int]
         for target in article.italic_targets:
             votes[target][MISC] += 1
         for start, end, target in page.links:
-            if page.text[start:end].islower() and page.text[start:end].startswith(target[:4].lower()):
+            if _ORGANISATION_TITLE.match(target):
+                votes[target][ORG] += 3
+            elif page.text[start:end].islower() and page.text[start:end].startswith(target[:4].lower()):
                 votes[target][MISC] += 1
         targets = {anchor.string: anchor.target for anchor in page.other_anchors}
         for field, value in page.facts:
@@ -92,9 +107,12 @@ def train_entries(articles: list[Article], ruled: np.ndarray, labels: np.ndarray
     held_out_names = {name for name, is_held in zip(names, held_out, strict=True) if is_held}
     titles = [title for title in thinned(targets) if title not in held_out_names]
     used = np.flatnonzero(~held_out & (labels != UNLABELLED))
+    # Organisations are the rarest type, and would otherwise be taken for miscellaneous.
+    used = np.concatenate([used, used[labels[used] == ORG]])
     # With a copy that has no name, the text must suffice: a film can be named after a person or a place.
-    matrix = sparse.vstack([*[with_text[used]] * _ARTICLE_COPIES, nameless[used], bare_titles(titles)], format="csr")
-    answers = np.concatenate([*[labels[used]] * (_ARTICLE_COPIES + 1), [targets[title] for title in titles]])
+    copies = [with_text[used]] * _NAMED_COPIES + [nameless[used]] * _NAMELESS_COPIES
+    matrix = sparse.vstack([*copies, bare_titles(titles)], format="csr")
+    answers = np.concatenate([*[labels[used]] * len(copies), [targets[title] for title in titles]])
     model = fit(matrix, answers, epochs=4)
     tested = np.flatnonzero(held_out & (ruled != UNLABELLED))
     tests = {"name and text": with_text[tested], "name alone": bare_titles([names[at] for at in tested])}

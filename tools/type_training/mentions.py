@@ -23,7 +23,7 @@ from tools.type_training.examples import (
 from tools.type_training.fitting import calibration, fit, predict, report
 
 # The shares of miscellaneous mentions that are kept: most links are to concepts, but few names in news are.
-_KEPT_CONCEPTS, _KEPT_MISCELLANEOUS_NAMES = 0.06, 0.4
+_KEPT_CONCEPTS, _KEPT_MISCELLANEOUS_NAMES = 0.015, 0.2
 _EXAMPLES_OF_A_NAME = 60
 _LINKS_OF_A_TARGET = 6
 _GUM_COPIES = 4
@@ -76,15 +76,15 @@ def _sampled(documents: list[Document]) -> list[Document]:
 
 
 def train_mentions(articles: list[Article], labels: np.ndarray, targets: dict[str, int], sets: Path) -> None:
-    """Fit to Wikipedia and GUM. Every fourth GUM document and fiftieth article is held out, to calibrate and measure."""
+    """Fit to Wikipedia and GUM. Every fourth GUM document and fiftieth article is held out."""
     documents = []
     for article, label in zip(articles, labels.tolist(), strict=True):
         links = list(typed_links(article, targets))
         documents.append((article.page.text, [*links, *later_mentions(article, label, links)]))
     wiki, held_wiki = _split(_sampled(documents), 50)
     gum, held_gum = _split(read_labelled_set(sets / "gum-train"), 4)
-    model = fit(*_both_views([wiki, *[gum] * _GUM_COPIES]), epochs=2)
-    model = HashedLinear(model.weights * calibration(model, *_both_views([held_gum])))
+    model = fit(*_both_views([wiki, *[gum] * _GUM_COPIES]), epochs=1)
+    model = HashedLinear(model.weights * calibration(model, held_gum.whole, held_gum.labels))
     model.save(WEIGHTS_FILE)
     model = HashedLinear.load(WEIGHTS_FILE)
     dev = read_labelled_set(sets / "gum-dev")
@@ -103,6 +103,6 @@ def _split(documents: list[Document], every: int) -> tuple[Examples, Examples]:
 
 
 def _both_views(parts: list[Examples]) -> tuple[sparse.csr_array, np.ndarray]:
-    """Each mention with its name and without it, so that one set of context weights serves both answers."""
-    matrix = sparse.vstack([view for part in parts for view in (part.whole, part.contexts)], format="csr")
+    """Each name and each context as an example apart. Fitted together, a context overrules even `France`."""
+    matrix = sparse.vstack([view for part in parts for view in (part.names, part.contexts)], format="csr")
     return matrix, np.concatenate([np.tile(part.labels, 2) for part in parts])
