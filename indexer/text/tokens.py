@@ -142,6 +142,11 @@ class Tokens:
         ends = self._letter_offsets[1:]
         return self._hash(np.maximum(self._letter_offsets[:-1], ends - length), ends)
 
+    def initials(self, words: Ints) -> Hashes:
+        """The hash of the first letter of these words."""
+        starts = self._letter_offsets[words]
+        return self._hash(starts, np.minimum(starts + 1, self._letter_offsets[words + 1]))
+
     @cached_property
     def owners(self) -> Ints:
         """Which text each word is in."""

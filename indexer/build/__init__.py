@@ -1,0 +1,1 @@
+"""Writing an index: stage the sources, count and remap, then describe each entity."""

@@ -1,0 +1,115 @@
+"""Building a whole index."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from indexer.build import counting, remapper, staging
+from indexer.build.database import open_database
+from indexer.build.loading import RowRange
+from indexer.build.segment_writer import ROWS_AT_ONCE, write_segment
+from indexer.build.sources import Sources, checked
+from indexer.build.staging import Piece, Stage
+from indexer.build.staging_pages import stage_dump
+from indexer.build.statistics import write_statistics
+from indexer.entity_types.fact_classes import type_classes
+from indexer.errors import KblinkError
+from indexer.files import list_files
+from indexer.lucene.jvm import DEFAULT_HEAP, start_jvm
+from indexer.parallel import Workers, open_workers, usable_cores
+from indexer.sources.mediawiki import dump_parts
+from indexer.store.manifest import Manifest
+from indexer.store.transaction import Transaction, transaction
+
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+"""Wraps the steps of a stage, given the stage's name and their number."""
+
+_BYTES_WORTH_WORKERS = 3_000_000
+_MOST_WORKERS = 8
+_PYTHON_ENTRIES = "the given entries"
+
+
+def build(
+    folder: Path,
+    sources: Sources,
+    heap: str = DEFAULT_HEAP,
+    temp_dir: Path | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Progress = lambda steps, stage, count: steps,
+) -> dict[str, int]:
+    """Build an index, replace the one in `folder` with it, and return its counts."""
+    readers, language, size = _plan(sources)
+    start_jvm(heap, for_writing=True)
+    workers = workers or (min(usable_cores(), _MOST_WORKERS) if size > _BYTES_WORTH_WORKERS else 1)
+    with transaction(folder, temp_dir) as change, open_workers(workers if workers > 1 else 0, cluster) as pool:
+        given = partial(staging.stage_entries, checked(sources.entries or (), _PYTHON_ENTRIES), _PYTHON_ENTRIES)
+        counts: Counter[str] = Piece(0, change.scratch, given).run()
+        pieces = [Piece(number, change.scratch, reader) for number, reader in enumerate(readers, 1)]
+        for piece_counts in progress(pool.map(Piece.run, pieces), "Reading", len(pieces)):
+            counts.update(piece_counts)
+        ranges = _count(change, sources, pool, counts, progress)
+        write_segment(
+            change.segment, change.scratch, progress(pool.map(RowRange.describe, ranges), "Indexing", len(ranges))
+        )
+        summary = {name: count for name, count in counts.items() if count or name == "entities"}
+        change.commit(Manifest([change.segment.name], summary, language))
+    return summary
+
+
+def _plan(sources: Sources) -> tuple[list[Callable[[Stage], None]], str, int]:
+    """A reader for each piece of input, the KB's language, and the input's size in bytes."""
+    groups = (sources.kb, sources.wikipedia, sources.wikidata, sources.crosswikis, sources.names)
+    kb, dumps, wikidata, crosswikis, names = files = [list(_files(paths)) for paths in groups]
+    if not (sources.has_kb or dumps or wikidata):
+        raise KblinkError("there is nothing to index. Name a KB, --wikipedia or --wikidata.")
+    parts = [part for path in dumps if "multistream-index" not in path.name for part in dump_parts(path)]
+    languages = list(dict.fromkeys([*sources.languages, *(part.language for part in parts if part.language)])) or ["en"]
+    # The pieces that can't be split go first, so that the workers finish together.
+    readers: list[Callable[[Stage], None]] = []
+    if wikidata:
+        types = list(sources.wikidata_types)
+        readers.append(partial(staging.stage_wikidata, wikidata, languages, types, sources.only_with_article))
+    readers += [partial(staging.stage_crosswikis, path) for path in crosswikis]
+    readers += [partial(stage_dump, part, languages[0]) for part in parts]
+    readers += [partial(staging.stage_kb, path, sources.columns, sources.encoding) for path in kb]
+    readers += [partial(staging.stage_names, path, sources.encoding) for path in names]
+    return readers, languages[0], sum(path.stat().st_size for group in files for path in group)
+
+
+def _files(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not (files := list_files(Path(path))):
+            raise KblinkError(f"{path}: the folder has no files. Check the path.")
+        yield from (file.absolute() for file in files)
+
+
+def _count(
+    change: Transaction, sources: Sources, pool: Workers, counts: Counter[str], progress: Progress
+) -> list[RowRange]:
+    scratch, segment = change.scratch, change.segment
+    with open_database(scratch) as database:
+        counting.open_staged(database, scratch)
+        remapper.refuse_duplicate_ids(database)
+        counting.sample_texts(database, scratch / "sample.parquet")
+        statistics = pool.executor.submit(write_statistics, scratch / "sample.parquet", segment)
+        class_types = pool.executor.submit(type_classes, counting.fact_names_by_class(database))
+        steps: list[Callable[[], None]] = [
+            partial(remapper.remap, database),
+            partial(counting.count_links, database, sources),
+            partial(counting.number_entities, database, sources),
+            partial(counting.sort_by_entity, database, scratch),
+            partial(counting.write_link_examples, database, scratch, segment),
+            statistics.result,
+        ]
+        for step in progress(steps, "Counting", len(steps)):
+            step()
+        totals = counting.totals(database)
+    if totals.pop("KB entries kept") != counts["KB entries read"]:
+        raise KblinkError("some KB entries did not reach the index. This is a fault in kblink: please report it.")
+    counts.update(totals)
+    rows = range(totals["entities"] + totals["link targets outside the KB"])
+    types = class_types.result()
+    return [RowRange(rows[start : start + ROWS_AT_ONCE], scratch, segment, types) for start in rows[::ROWS_AT_ONCE]]

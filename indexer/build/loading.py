@@ -1,0 +1,93 @@
+"""Loading a range of rows from the sorted files, and merging what several sources say of each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import orjson
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from indexer.build.counting import sorted_path
+from indexer.build.description import Description, describe
+from indexer.build.staging import UNTITLED
+from indexer.build.vectors import link_vectors
+from indexer.records import Entry
+from indexer.store.arrays import map_arrays
+from indexer.store.entity import Entity, Name, entry_from_fields
+from indexer.text.weighting import Weighting
+
+
+@dataclass(frozen=True)
+class RowRange:
+    rows: range
+    scratch: Path
+    segment: Path
+    class_types: Mapping[str, str]
+
+    def describe(self) -> Description:
+        weighting = _weighting(self.segment)
+        owners, first, stop = (column.to_numpy() for column in self._read("contexts").columns)
+        vectors = link_vectors(self.scratch, owners - self.rows.start, first, stop, weighting)
+        return describe(self.rows.start, self._entities(), vectors, self.class_types, weighting)
+
+    def _entities(self) -> list[Entity]:
+        described: dict[int, Entity] = {}
+        for row, record, is_disambiguation in self._tuples("entries"):
+            entry = entry_from_fields(orjson.loads(record))
+            if row in described:
+                described[row].entry = _merged(described[row].entry, entry)
+            else:
+                described[row] = Entity(entry, [], is_disambiguation)
+        entities = []
+        for handle, entity_id, row in self._tuples("entities"):
+            entity = described.get(row) or Entity(Entry(handle, title=handle))
+            title = "" if handle.startswith(UNTITLED) else handle
+            if (entity.entry.id, entity.entry.title) != (entity_id, title):
+                entity.entry = replace(entity.entry, id=entity_id, title=title)
+            entities.append(entity)
+        for row, *name in self._tuples("names"):
+            entities[row - self.rows.start].names.append(Name(*name))
+        return entities
+
+    def _read(self, name: str) -> pa.Table:
+        path = sorted_path(self.scratch, name)
+        metadata, spans = _row_groups(path, self.segment)
+        groups = [group for group, (low, high) in enumerate(spans) if low < self.rows.stop and high >= self.rows.start]
+        table = pq.ParquetFile(path, metadata=metadata).read_row_groups(groups, use_threads=False)
+        start, stop = table["row"].to_numpy().searchsorted([self.rows.start, self.rows.stop])
+        return table[start:stop]
+
+    def _tuples(self, name: str) -> zip:
+        return zip(*(column.to_pylist() for column in self._read(name).columns), strict=True)
+
+
+@lru_cache(maxsize=1)
+def _weighting(segment: Path) -> Weighting:
+    return Weighting(map_arrays(segment))
+
+
+@lru_cache(maxsize=4)
+def _row_groups(path: Path, build: Path) -> tuple[pq.FileMetaData, list[tuple[int, int]]]:
+    """The first and last row of each group. `build` keeps apart the builds that use the same scratch path."""
+    metadata = pq.read_metadata(path)
+    column = metadata.schema.names.index("row")
+    statistics = (metadata.row_group(group).column(column).statistics for group in range(metadata.num_row_groups))
+    return metadata, [(group.min, group.max) for group in statistics]
+
+
+def _merged(main: Entry, other: Entry) -> Entry:
+    """A KB entry or a Wikidata item, filled in from a later source. An item's description opens its article's text."""
+    other_names = (other.name, *other.aliases) if other.qid else ()
+    is_item = main.id == main.qid
+    return replace(
+        main,
+        aliases=tuple(dict.fromkeys(main.aliases + other_names)),
+        type=main.type or other.type,
+        text=f"{main.text}\n\n{other.text}".strip() if is_item else main.text or other.text,
+        facts=main.facts + other.facts if is_item else main.facts or other.facts,
+        fact_class=main.fact_class or other.fact_class,
+        qid=main.qid or other.qid,
+        url=main.url or other.url,
+    )

@@ -1,0 +1,66 @@
+"""The remapper: one title, here called a handle, for each group of titles that redirects and sitelinks connect."""
+
+from indexer.build.database import Database, quoted
+from indexer.build.staging import UNTITLED, Source
+from indexer.errors import InputError
+
+# Each round doubles the length of the redirect chains that are followed.
+_ROUNDS = 3
+
+
+def refuse_duplicate_ids(database: Database) -> None:
+    duplicate = database.execute(f"""
+        SELECT id, arg_min(origin, number), arg_max(origin, number) FROM entries WHERE source = {Source.KB}
+        GROUP BY id HAVING count(*) > 1 ORDER BY min(number) LIMIT 1
+    """).fetchone()
+    if duplicate:
+        raise duplicate_id(*duplicate)
+
+
+def duplicate_id(entity_id: str, first_origin: str, origin: str) -> InputError:
+    where = "twice" if first_origin == origin else f"here and in {first_origin}"
+    return InputError(origin, f"the id {entity_id!r} occurs {where}. Give each entry an id of its own.")
+
+
+def remap(database: Database) -> None:
+    """Make the tables `remap(title, handle)`, for titles that change, and `handles(number, handle, …)` for entries."""
+    database.execute(f"""
+        CREATE TABLE kb_titles AS SELECT DISTINCT title FROM entries WHERE source < {Source.ARTICLE} AND title <> '';
+        CREATE TABLE roots AS SELECT title, min(target) AS root FROM redirects WHERE title <> target GROUP BY title;
+    """)
+    for _ in range(_ROUNDS):
+        database.execute("""
+            CREATE OR REPLACE TABLE roots AS
+            SELECT near.title, coalesce(far.root, near.root) AS root
+            FROM roots near LEFT JOIN roots far ON near.root = far.title
+        """)
+    # A KB title stands for its group even where it has since become a redirect. Cycles lead nowhere.
+    database.execute("""
+        CREATE TABLE remap AS
+        WITH resolved AS (FROM roots ANTI JOIN roots other ON roots.root = other.title),
+        preferred AS (
+            SELECT root, min(title) AS handle FROM resolved SEMI JOIN kb_titles USING (title)
+            ANTI JOIN kb_titles own ON own.title = root GROUP BY root
+        )
+        SELECT title, coalesce(handle, root) AS handle
+        FROM resolved ANTI JOIN kb_titles USING (title) LEFT JOIN preferred USING (root)
+        UNION ALL SELECT root, handle FROM preferred;
+        DROP TABLE roots; DROP TABLE kb_titles;
+    """)
+    # A KB entry without a title takes the one that its name spells, unless another entry has a claim to it.
+    database.execute(f"""
+        CREATE TABLE handles AS
+        WITH wishes AS (
+            SELECT number, source, id, is_disambiguation, entries.title = '' AS by_name,
+                coalesce(remap.handle, nullif(entries.title, ''), name_as_title) AS wish
+            FROM entries LEFT JOIN remap ON remap.title = coalesce(nullif(entries.title, ''), name_as_title)
+        ), claims AS (
+            SELECT wish, count(*) AS claimants, min(number) FILTER (NOT by_name) AS holder
+            FROM wishes WHERE source = {Source.KB} GROUP BY wish
+        )
+        SELECT number, source, id, is_disambiguation, CASE
+            WHEN source = {Source.KB} AND (claimants = 1 OR holder = number) THEN wish
+            WHEN source <> {Source.KB} AND NOT by_name THEN wish
+            ELSE {quoted(UNTITLED)} || id END AS handle
+        FROM wishes LEFT JOIN claims USING (wish)
+    """)

@@ -1,0 +1,168 @@
+"""Updating an index: the base stays, and a new delta holds every entity that has changed since the build."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from indexer.build.description import Description, describe
+from indexer.build.remapper import duplicate_id
+from indexer.build.segment_writer import ROWS_AT_ONCE, write_segment
+from indexer.entity_types.fact_classes import normalise_class, type_classes
+from indexer.errors import KblinkError
+from indexer.index import Index
+from indexer.lucene.jvm import DEFAULT_HEAP, start_jvm
+from indexer.records import Entry
+from indexer.store.arrays import append_array
+from indexer.store.entity import Entity, Name
+from indexer.store.manifest import read_manifest
+from indexer.store.schema import LINK_VECTORS, Kind, Space
+from indexer.store.transaction import transaction
+from indexer.text.bags import Bags
+from indexer.text.folding import name_key, tidy
+from indexer.text.titles import canonical_title
+
+
+@dataclass(frozen=True)
+class Changes:
+    entries: Mapping[str, Iterable[Entry]] = field(default_factory=dict)
+    """Checked entries to add, or to replace those with the same id, by where they come from."""
+    remove: Iterable[str] = ()
+    add_aliases: Iterable[tuple[str, str]] = ()
+    """Each is a name, and an id or title."""
+    remove_aliases: Iterable[tuple[str, str]] = ()
+
+
+def update(folder: Path, changes: Changes, heap: str = DEFAULT_HEAP) -> dict[str, int]:
+    """Make all the changes in one commit, or none of them. Return what was done."""
+    read_manifest(folder)
+    start_jvm(heap)
+    with transaction(folder) as change:
+        index = Index.open(folder)
+        try:
+            delta = _Delta(index)
+            delta.apply(changes)
+            write_segment(change.segment, change.scratch, delta.descriptions())
+            append_array(change.segment, "hidden_rows", sorted(delta.hidden))
+        finally:
+            index.close()
+        counts = dict(index.manifest.counts)
+        counts["entities"] += delta.done["added"] - delta.done["removed"]
+        segments = [index.manifest.segments[0], change.segment.name]
+        change.commit(replace(index.manifest, segments=segments, counts=counts))
+    return dict(delta.done)
+
+
+class _Delta:
+    """The entities of the next delta, by their row in the open index. New ones get rows past its end."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._entities = {row: index.entity(row) for row in range(index.base_size, index.size)}
+        self._next_row = index.size
+        self._moved: dict[tuple[Space, str], int | None] = {}
+        self.hidden = set(index.hidden_rows.tolist())
+        self.done: Counter[str] = Counter()
+
+    def apply(self, changes: Changes) -> None:
+        for entity_id in dict.fromkeys(changes.remove):
+            self._remove(entity_id)
+        origins: dict[str, str] = {}
+        for origin, entries in changes.entries.items():
+            for entry in entries:
+                if entry.id in origins:
+                    raise duplicate_id(entry.id, origins[entry.id], origin)
+                origins[entry.id] = origin
+                self._put(entry)
+        for alias, target in changes.remove_aliases:
+            self._remove_alias(alias, target)
+        for alias, target in changes.add_aliases:
+            self._add_alias(tidy(alias), target)
+
+    def _find(self, space: Space, string: str) -> int | None:
+        return self._moved[space, string] if (space, string) in self._moved else self._index.find(space, string)
+
+    def _edit(self, row: int) -> Entity:
+        if row not in self._entities:
+            self._entities[row] = self._index.entity(row)
+            self.hidden.add(row)
+        return self._entities[row]
+
+    def _remove(self, entity_id: str) -> None:
+        if (row := self._find(Space.ID, entity_id)) is None:
+            raise KblinkError(f"{self._index.folder}: no entry has the id {entity_id!r}. Look it up with search-kb.")
+        entity = self._edit(row)
+        self._moved[Space.ID, entity_id] = None
+        self.done["removed"] += 1
+        title = entity.entry.title
+        if title and any(name.links for name in entity.names):
+            # As after a rebuild, its links now lead outside the KB, and so its mentions are NIL.
+            entity.entry = Entry(title, title=title)
+        else:
+            del self._entities[row]
+            self._moved[Space.TITLE, title] = None
+
+    def _put(self, entry: Entry) -> None:
+        row = self._find(Space.ID, entry.id)
+        self.done["added" if row is None else "replaced"] += 1
+        if row is None:
+            row = self._adopt_target(entry.title or canonical_title(entry.name))
+        entity = self._edit(row)
+        entity.entry = replace(entry, title=entity.entry.title, qid=entry.qid or entity.entry.qid)
+        entity.is_disambiguation = False
+        self._moved[Space.ID, entry.id] = row
+
+    def _adopt_target(self, title: str) -> int:
+        """The row for a new entry: that of the link target with its title, whose anchors it gets, or a new one."""
+        row = self._find(Space.TITLE, title)
+        if row is not None and not (self._entities.get(row) or self._index.entity(row)).in_kb:
+            return row
+        new_row, self._next_row = self._next_row, self._next_row + 1
+        self._entities[new_row] = Entity(Entry(title, title=title if row is None else ""))
+        self._moved.setdefault((Space.TITLE, title), new_row if row is None else row)
+        return new_row
+
+    def _named(self, target: str) -> Entity:
+        row = self._find(Space.ID, target)
+        if row is None and (row := self._find(Space.TITLE, canonical_title(target))) is None:
+            raise KblinkError(
+                f"{self._index.folder}: no entry has the id or title {target!r}. Look it up with search-kb."
+            )
+        return self._edit(row)
+
+    def _add_alias(self, alias: str, target: str) -> None:
+        entity = self._named(target)
+        if (name := Name(alias, kinds=Kind.ALIAS.value)) not in entity.names:
+            entity.names.append(name)
+        self.done["aliases added"] += 1
+
+    def _remove_alias(self, alias: str, target: str) -> None:
+        entity, key = self._named(target), name_key(alias)
+        aliases = tuple(other for other in entity.entry.aliases if name_key(other) != key)
+        names = [name for name in entity.names if name_key(name.string) != key]
+        if (aliases, names) == (entity.entry.aliases, entity.names):
+            raise KblinkError(f"{self._index.folder}: {target!r} has no alias {alias!r}. See its entry with search-kb.")
+        entity.entry, entity.names = replace(entity.entry, aliases=aliases), names
+        self.done["aliases removed"] += 1
+
+    def descriptions(self) -> Iterator[Description]:
+        index = self._index
+        rows = sorted(self._entities, key=lambda row: (-sum(name.links for name in self._entities[row].names), row))
+        class_types = _class_types(entity.entry for entity in self._entities.values())
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            run = np.array(rows[start : start + ROWS_AT_ONCE])
+            places = np.flatnonzero(run < index.size)
+            kept = {vector: index.vectors(run[places], vector) for vector in LINK_VECTORS}
+            vectors = {vector: Bags(places[bags.owners], bags.terms, bags.weights) for vector, bags in kept.items()}
+            entities = [self._entities[row] for row in run.tolist()]
+            yield describe(index.base_size + start, entities, vectors, class_types, index.weighting)
+
+
+def _class_types(entries: Iterable[Entry]) -> dict[str, str]:
+    uses: dict[str, Counter[str]] = {}
+    for entry in entries:
+        if entry.fact_class:
+            uses.setdefault(normalise_class(entry.fact_class), Counter()).update(fact.name for fact in entry.facts)
+    return type_classes({name: [fact for fact, _ in counts.most_common()] for name, counts in uses.items()})

@@ -1,0 +1,1 @@
+"""Everything that touches Java. No Java object leaves this package."""

@@ -1,0 +1,63 @@
+"""Lucene queries as text. Terms are folded words or name keys, so users' text never becomes query syntax."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+# Lucene splits longer tokens.
+_LONGEST_TERM = 120
+# Far below Lucene's limit of 1,024 clauses in a query.
+MOST_WORDS = 32
+
+
+class Field(StrEnum):
+    TEXT = "contents"
+    NAMES = "names"
+    """The words of the name and the aliases."""
+    ANCHORS = "anchors"
+    """The key of every name and anchor, repeated more often the more links it has."""
+    RESERVED = "reserved"
+    """The keys that only pages reserved for training use."""
+    VARIANTS = "variants"
+    """The keys of acronyms and short forms."""
+    CONTEXT = "context"
+    """The words of the title's disambiguation context."""
+    FACTS = "facts"
+    TYPE = "type"
+
+
+def clipped(key: str) -> str:
+    return key[:_LONGEST_TERM]
+
+
+def term(field: Field, key: str, boost: float = 1) -> str:
+    return f"{field}:{clipped(key)}^{boost}" if key else ""
+
+
+def fuzzy(field: Field, key: str, edits: int) -> str:
+    return f"{field}:{clipped(key)}~{edits}" if key else ""
+
+
+def prefixed(field: Field, start: str) -> str:
+    return f"{field}:{clipped(start)}*" if start else ""
+
+
+def any_of(clauses: Iterable[str], boost: float = 1) -> str:
+    joined = " ".join(filter(None, clauses))
+    return f"({joined})^{boost}" if joined else ""
+
+
+def all_of(clauses: Iterable[str], boost: float = 1) -> str:
+    return any_of((f"+{clause}" for clause in clauses if clause), boost)
+
+
+def each_word(field: Field, words: list[str]) -> list[str]:
+    return [f"{field}:{clipped(word)}" for word in words[:MOST_WORDS]]
+
+
+def preferring(required: str, preferred: Iterable[str]) -> str:
+    """What matches `required`, ranked higher for each preferred clause that it matches."""
+    return any_of([f"+{required}", *preferred]) if required else ""
+
+
+def without(required: str, excluded: Iterable[str]) -> str:
+    return preferring(required, (f"-{clause}" for clause in excluded if clause))

@@ -1,0 +1,47 @@
+"""Writing a segment's Lucene index through Pyserini."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from indexer.errors import KblinkError
+from indexer.lucene.jvm import java_class, java_errors
+
+_BUFFER_MEGABYTES = 64
+_FAILED = "Lucene could not write the index. Check the free disk space and --heap"
+
+
+class LuceneWriter:
+    """Adds JSON records in order, so that a record's doc id is its row. Ties then break alike in every build."""
+
+    def __init__(self, folder: Path, fields: Sequence[str]) -> None:
+        with java_errors(_FAILED):
+            from pyserini.index.lucene import LuceneIndexer
+
+            arguments = ["-index", str(folder), "-pretokenized", "-memoryBuffer", str(_BUFFER_MEGABYTES)]
+            self._indexer = LuceneIndexer(args=[*arguments, "-fields", *fields], threads=1)
+            reflection = java_class("org.apache.commons.lang3.reflect.FieldUtils")
+            self._writer = reflection.readField(self._indexer.object, "writer", True)
+            config = self._writer.getConfig()
+            # The default policy merges segments that are not neighbours, which reorders documents.
+            config.setMergePolicy(java_class("org.apache.lucene.index.LogDocMergePolicy")())
+            config.setRAMBufferSizeMB(float(_BUFFER_MEGABYTES))
+
+    def add(self, records: list[str]) -> None:
+        with java_errors(_FAILED):
+            added = self._indexer.object.addRawDocuments(records)
+        if added != len(records):
+            raise KblinkError(f"{_FAILED} (it took {added} of {len(records)} entries)")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        with java_errors(_FAILED):
+            if error:
+                self._writer.rollback()
+            else:
+                # Anserini's own close hides a failed commit.
+                self._writer.forceMerge(1)
+                self._writer.close()

@@ -1,0 +1,70 @@
+"""The one file that says what an index consists of. Replacing it is the commit."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from indexer.errors import InputError
+
+FORMAT_VERSION = 1
+MANIFEST_NAME = "kblink-index.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    segments: list[str]
+    """The base's folder, then the delta's if there were updates."""
+    counts: dict[str, int]
+    language: str
+    files: dict[str, list[int]] = field(default_factory=dict)
+    """Each file's size, modification time and CRC-32."""
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def generation(self) -> str:
+        """Differs after every build and every update."""
+        return self.segments[-1]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1)
+
+
+def damaged(folder: Path, cause: str) -> InputError:
+    return InputError(folder, f"the index is damaged ({cause}). Build it again with index-kb.")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST_NAME).is_file():
+        raise InputError(folder, "there is no index here. Build one with index-kb, or name another with --index.")
+    try:
+        fields = json.loads((folder / MANIFEST_NAME).read_bytes())
+        if (version := fields["format_version"]) > FORMAT_VERSION:
+            problem = f"the index has format {version}, and this kblink reads up to {FORMAT_VERSION}. Upgrade kblink."
+            raise InputError(folder, problem)
+        manifest = Manifest(**fields)
+        if not manifest.segments or not all(name.replace("-", "").isalnum() for name in manifest.segments):
+            raise ValueError(manifest.segments)
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise damaged(folder, f"{MANIFEST_NAME} can't be read") from error
+    return manifest
+
+
+def fingerprint(path: Path) -> list[int]:
+    checksum = 0
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, checksum]
+
+
+def check_files(folder: Path, manifest: Manifest) -> None:
+    """Refuse a damaged index. Only files that were touched since the commit are read through."""
+    for name, (size, modified, checksum) in manifest.files.items():
+        path = folder / name
+        if not path.is_file():
+            raise damaged(folder, f"{name} is missing")
+        status = path.stat()
+        if status.st_size != size or (status.st_mtime_ns != modified and fingerprint(path)[2] != checksum):
+            raise damaged(folder, f"{name} has changed")

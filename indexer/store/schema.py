@@ -1,0 +1,112 @@
+"""The layout of a segment's arrays. Changing it, or how text is hashed, makes a new format version."""
+
+from enum import IntEnum, IntFlag
+
+import numpy as np
+
+TOPIC_DIMENSIONS = 64
+WEIGHT_BITS = 10
+
+
+class Vector(IntEnum):
+    """The TF-IDF vectors of an entity, in the order in which they are stored."""
+
+    TEXT = 0
+    TEXT_NAMES = 1
+    """The other names in its text."""
+    LINK_TEXT = 2
+    """The words around links to it."""
+    LINK_NAMES = 3
+    LINK_NEIGHBOURS = 4
+    """The words right beside links to it, by position."""
+    FACTS = 5
+    QUALIFIER = 6
+    """The title's disambiguation context."""
+    NAME_WORDS = 7
+    ALIAS_WORDS = 8
+
+
+LINK_VECTORS = (Vector.LINK_TEXT, Vector.LINK_NAMES, Vector.LINK_NEIGHBOURS)
+
+
+class Trait(IntFlag):
+    IN_KB = 1
+    """Without it, the row is a link target outside the KB."""
+    DISAMBIGUATION = 2
+    PLACE_QUALIFIER = 4
+    """The disambiguation context follows a comma."""
+
+
+class Kind(IntFlag):
+    """How a string names an entity, other than by linking to it."""
+
+    TITLE = 1
+    NAME = 2
+    """The title without its disambiguation context."""
+    ALIAS = 4
+    """An alias, a redirect or an entry of a name list."""
+    SENSE = 8
+    """A disambiguation page for the string lists the entity."""
+    CORE = 16
+    """A name without its article or company suffix."""
+    ACRONYM = 32
+    SHORT = 64
+    """A name without its middle parts, or with an initial for its first."""
+    RESERVED = 128
+    """Only reserved pages know this key, so Lucene holds it in a field that training leaves out."""
+
+
+GIVEN_KINDS = Kind.TITLE | Kind.NAME | Kind.ALIAS | Kind.SENSE
+
+
+class Space(IntEnum):
+    """The lookups that share the name table. Each salts its hashes."""
+
+    KEY = 1
+    EXACT = 2
+    ID = 3
+    TITLE = 4
+
+
+ROW = np.dtype(
+    [
+        ("vectors_start", "<i8"),
+        ("label_start", "<i8"),
+        ("label_length", "<u4"),
+        ("links", "<u4"),
+        ("reserved_links", "<u4"),
+        ("name_term", "<u4"),
+        ("first_word", "<u4"),
+        ("last_word", "<u4"),
+        ("text_words", "<u2"),
+        ("vector_lengths", "u1", len(Vector)),
+        ("types", "u1", 4),
+        ("traits", "u1"),
+        ("capitalised_share", "u1"),
+        ("topic", "i1", TOPIC_DIMENSIONS),
+    ]
+)
+NAME = np.dtype([("row", "<u4"), ("links", "<u4"), ("reserved_links", "<u2"), ("kinds", "u1")])
+PAGE = np.dtype([("start", "<i8"), ("length", "<u4"), ("reserved", "?")])
+EXAMPLE = np.dtype([("row", "<u4"), ("page", "<u4"), ("start", "<u4"), ("end", "<u4")])
+
+ARRAYS: dict[str, np.dtype] = {
+    "rows": ROW,
+    # A term in the high bits and its weight in the low ones.
+    "vectors": np.dtype("<u4"),
+    "labels": np.dtype("u1"),
+    "name_hashes": np.dtype("<u8"),
+    "names": NAME,
+    # Only the base has these.
+    "idf_terms": np.dtype("<u4"),
+    "idf": np.dtype("u1"),
+    "topic_terms": np.dtype("<u4"),
+    "term_topics": np.dtype("i1"),
+    "pages": PAGE,
+    "page_texts": np.dtype("u1"),
+    "example_hashes": np.dtype("<u8"),
+    "examples": EXAMPLE,
+    "reserved_examples": EXAMPLE,
+    # Only the delta has this: the base's rows that it replaces or removes.
+    "hidden_rows": np.dtype("<u4"),
+}

@@ -1,0 +1,96 @@
+"""Changing an index so that a crash at any point leaves the last commit whole."""
+
+import hashlib
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from indexer.errors import InputError
+from indexer.store.manifest import MANIFEST_NAME, Manifest, fingerprint, read_manifest
+
+_LOCK_NAME = "kblink-index.lock"
+_OUR_FOLDER = re.compile(r"(segment|kblink-scratch)-[0-9a-f]{32}")
+
+
+@dataclass(frozen=True)
+class Transaction:
+    folder: Path
+    segment: Path
+    """An empty folder for the new segment."""
+    scratch: Path
+
+    def commit(self, manifest: Manifest) -> None:
+        """Make the new segment durable, then switch to the manifest that names it."""
+        files = {name: facts for name, facts in manifest.files.items() if name.split("/")[0] in manifest.segments}
+        for path in sorted(self.segment.rglob("*")):
+            _flush(path)
+            if path.is_file():
+                files[path.relative_to(self.folder).as_posix()] = fingerprint(path)
+        draft = self.segment / MANIFEST_NAME
+        draft.write_text(replace(manifest, files=files).to_json())
+        _flush(draft)
+        _flush(self.segment)
+        draft.replace(self.folder / MANIFEST_NAME)
+        _flush(self.folder)
+
+
+@contextmanager
+def transaction(folder: Path, temp_dir: Path | None = None) -> Iterator[Transaction]:
+    """Be the only writer. Whatever the manifest doesn't name is removed before and after, a killed run's too."""
+    _refuse_foreign(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / _LOCK_NAME)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(folder, "another index-kb or update-kb is writing this index. Wait for it to end.") from None
+    scratch_name = "kblink-scratch-" + hashlib.sha256(bytes(folder.resolve())).hexdigest()[:32]
+    # Workers may run in another working directory.
+    home = folder.absolute()
+    change = Transaction(home, home / f"segment-{uuid.uuid4().hex}", (temp_dir or home).absolute() / scratch_name)
+    try:
+        _sweep(change)
+        change.segment.mkdir()
+        change.scratch.mkdir(parents=True)
+        yield change
+    finally:
+        _sweep(change)
+        lock.release()
+
+
+def _refuse_foreign(folder: Path) -> None:
+    if not folder.exists() or (folder / MANIFEST_NAME).is_file():
+        return
+    if not folder.is_dir() or any(
+        path.name != _LOCK_NAME and not _OUR_FOLDER.fullmatch(path.name) for path in folder.iterdir()
+    ):
+        raise InputError(folder, "exists and is not a kblink index. Name a new or empty folder with --index.")
+
+
+def _sweep(change: Transaction) -> None:
+    shutil.rmtree(change.scratch, ignore_errors=True)
+    try:
+        live = read_manifest(change.folder).segments if (change.folder / MANIFEST_NAME).exists() else []
+    except InputError:
+        # What a newer or damaged manifest names is unknown, so its segments stay until it is replaced.
+        live = [path.name for path in change.folder.glob("segment-*") if path != change.segment]
+    for path in change.folder.iterdir():
+        if _OUR_FOLDER.fullmatch(path.name) and path.name not in live:
+            shutil.rmtree(path, ignore_errors=True)
+
+
+def _flush(path: Path) -> None:
+    if path.is_dir() and os.name == "nt":
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,54 @@
+"""Other forms that a name takes in running text. The index and the query both make them, and meet in the middle."""
+
+from indexer.store.schema import Kind
+from indexer.text.lexicon import COMPANY_SUFFIXES, CONNECTORS, GENERATIONS, PERSONAL_TITLES
+
+_ENDINGS = frozenset(f"{COMPANY_SUFFIXES} {GENERATIONS} and s".split())
+_CONNECTORS = frozenset(f"{CONNECTORS} in s".split())
+_TITLES = frozenset(PERSONAL_TITLES.split())
+
+
+def core_words(words: list[str]) -> list[str]:
+    """Folded words without an article, a company suffix or a possessive: `the acme co` gives `acme`."""
+    start, stop = int(len(words) > 1 and words[0] == "the"), len(words)
+    while stop - start > 1:
+        if stop - start > 2 and len(words[stop - 1]) == 1 and words[stop - 2] + words[stop - 1] in _ENDINGS:
+            stop -= 2
+        elif words[stop - 1] in _ENDINGS and (words[stop - 1] != "s" or len(words[stop - 2]) > 1):
+            stop -= 1
+        else:
+            break
+    return words[start:stop]
+
+
+def without_titles(words: list[str]) -> list[str]:
+    """What follows the last personal title: `ohio senator john glenn` gives `john glenn`."""
+    for position in range(len(words) - 2, -1, -1):
+        if words[position] in _TITLES and words[position + 1] not in _CONNECTORS:
+            return words[position + 1 :]
+    return words
+
+
+def acronyms(words: list[str]) -> list[str]:
+    """The initials, with and without those of connectors and company suffixes."""
+    forms = (words, [word for word in words if word not in _CONNECTORS])
+    initials = ("".join(word[0] for word in form) for whole in forms for form in (whole, core_words(whole)))
+    return [letters for letters in dict.fromkeys(initials) if 2 <= len(letters) <= 8]
+
+
+def short_form(words: list[str]) -> str:
+    """The key of a personal name without its middle parts."""
+    return words[0] + words[-1] if 3 <= len(words) <= 4 else ""
+
+
+def variant_keys(words: list[str], is_person: bool) -> list[tuple[str, Kind]]:
+    """The keys under which an entity with this name should also be found."""
+    if len(words) < 2:
+        return []
+    core = core_words(words)
+    keys = [("".join(core), Kind.CORE)] if len(core) < len(words) else []
+    if not is_person:
+        return keys + [(letters, Kind.ACRONYM) for letters in acronyms(words) if len(letters) > 2]
+    if len(core) > 1:
+        keys += [(key, Kind.SHORT) for key in (short_form(core), core[0][0] + core[-1]) if key]
+    return keys

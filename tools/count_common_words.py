@@ -1,0 +1,38 @@
+"""Rebuild `indexer/text/common_words.txt`: the frequent words that Wikipedia mostly writes in lower case."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from indexer.files import list_files
+from indexer.sources.mediawiki import dump_parts, read_pages
+from indexer.text.tokens import Tokens
+
+WORDS = 20_000
+LOWER_CASE_SHARE = 0.4
+
+
+def main(pages: Path) -> None:
+    spellings: Counter[str] = Counter()
+    for path in list_files(pages):
+        for part in dump_parts(path):
+            for page in read_pages(part):
+                tokens = Tokens([page.text])
+                inner = np.flatnonzero(~tokens.sentence_starts)
+                spellings.update(tokens.strings(inner, inner + 1))
+    common = [
+        word
+        for word, count in spellings.most_common()
+        if word.isascii()
+        and word.isalpha()
+        and word.islower()
+        and count >= LOWER_CASE_SHARE * (count + spellings[word.title()] + spellings[word.upper()])
+    ]
+    target = Path(__file__).parent.parent / "indexer/text/common_words.txt"
+    target.write_text("\n".join(sorted(common[:WORDS])) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data/wiki/pages"))
