@@ -28,7 +28,10 @@ class TacJob:
 
 
 def load_job(queries: Path, docs: Path | None, encoding: str = "utf-8") -> TacJob:
-    asked = read_queries(queries)
+    return join_queries(read_queries(queries), docs, encoding)
+
+
+def join_queries(asked: list[Query], docs: Path | None, encoding: str = "utf-8") -> TacJob:
     asked_of: dict[str, list[Query]] = {}
     for query in asked:
         asked_of.setdefault(document_key(query.document_id), []).append(query)
@@ -104,8 +107,9 @@ def _as_given(query: Query, document: SourceDocument) -> Span | None:
         return None
     start, end = document.to_text(query.start, query.end)
     text = document.text[start:end]
-    is_right = text == query.name or (text == text.strip() and tidy(text) in (query.name, html.unescape(query.name)))
-    return Span(start, end) if is_right else None
+    if text != query.name and (not text.strip() or tidy(text) not in (query.name, html.unescape(query.name))):
+        return None
+    return Span(end - len(text.lstrip()), start + len(text.rstrip()))
 
 
 def _occurrences(name: str, text: str) -> list[list[Span]]:

@@ -34,7 +34,7 @@ class SourceDocument:
         self._source_ends: list[int] = []
         self._text_starts: list[int] = []
         self._text_ends: list[int] = []
-        parts = []
+        parts: list[str] = []
         length = 0
         for gap, start, end, text in _pieces(source):
             if gap and parts:
