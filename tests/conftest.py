@@ -1,7 +1,11 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+pytest_plugins = ["tests.browser"]
 
 ROOT = Path(__file__).parent.parent
 
@@ -15,3 +19,32 @@ def benchmark_data():
     if not folder.is_dir():
         pytest.skip("the benchmark data is not beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return ROOT / "demo"
+
+
+@pytest.fixture(scope="session")
+def demo_index(demo, tmp_path_factory):
+    """Shared by many tests: copy it before changing it."""
+    from indexer.build.builder import build
+    from indexer.build.sources import Sources
+
+    folder = tmp_path_factory.mktemp("demo") / "index"
+    build(folder, Sources(kb=[demo / "kb.xml"], crosswikis=[demo / "dictionary.txt"]))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def run_command():
+    """Runs an installed command as a user would."""
+
+    def run(name, *arguments, stdin="", **options):
+        program = Path(sys.executable).with_name(name)
+        return subprocess.run(
+            [program, *map(str, arguments)], input=stdin, capture_output=True, text=True, timeout=120, **options
+        )
+
+    return run

@@ -24,6 +24,10 @@ def _known_encoding(name: str) -> str:
 IndexOption = Annotated[Path, typer.Option("--index", help="The index folder.")]
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Write here instead of standard output.")]
 EncodingOption = Annotated[str, typer.Option(help="The encoding of text files.", callback=_known_encoding)]
+WorkersOption = Annotated[
+    int | None, typer.Option(min=1, help="Processes to use. By default, the cores for a large job.")
+]
+ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 
 
 def say(message: str) -> None:

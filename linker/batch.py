@@ -1,0 +1,83 @@
+"""Some documents and their mentions as parallel arrays. What several parts need is worked out once, on first use."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from indexer.index import Index
+from indexer.records import ENTITY_TYPES
+from indexer.text.bags import Floats
+from indexer.text.folding import folded_words, tidy
+from indexer.text.name_runs import NameRuns
+from indexer.text.tokens import Tokens
+from linker.mentions.chains import Heads, find_heads
+from linker.mentions.forms import Forms
+from linker.mentions.types import mention_types
+from linker.records import Document
+
+
+class Batch:
+    """Mention `i` is in document `owners[i]`, and covers its words `first[i]` to `stop[i]` of `tokens`."""
+
+    def __init__(self, index: Index, documents: Sequence[Document], reads_wiki_text: bool = True) -> None:
+        self.index, self.documents, self.reads_wiki_text = index, documents, reads_wiki_text
+        placed = [(at, span) for at, document in enumerate(documents) for span in document.spans or ()]
+        self.spans = [span for _, span in placed]
+        self.owners = np.array([at for at, _ in placed], np.int64)
+        self.names = [tidy(documents[at].text[span.start : span.end]) for at, span in placed]
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens([document.text for document in self.documents])
+
+    @cached_property
+    def runs(self) -> NameRuns:
+        return NameRuns(self.tokens)
+
+    @cached_property
+    def _word_spans(self) -> tuple[np.ndarray, np.ndarray]:
+        starts, ends = np.array([span[:2] for span in self.spans], np.int64).reshape(-1, 2).T
+        return self.tokens.covering(self.owners, starts, ends)
+
+    @property
+    def first(self) -> np.ndarray:
+        return self._word_spans[0]
+
+    @property
+    def stop(self) -> np.ndarray:
+        return self._word_spans[1]
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        """Each name's folded words."""
+        return [folded_words(name) for name in self.names]
+
+    @cached_property
+    def heads(self) -> Heads:
+        """The longest mention of each mention's chain."""
+        return find_heads(self)
+
+    @cached_property
+    def forms(self) -> Forms:
+        return Forms(self.index, self.words, self.heads.words)
+
+    @cached_property
+    def type_views(self) -> Floats:
+        """For each mention, the probability of each type: given all, given its context alone, and for its head."""
+        first, stop = np.concatenate([self.first, self.heads.first]), np.concatenate([self.stop, self.heads.stop])
+        guesses = mention_types(self.tokens, first, stop)
+        views = np.concatenate([guesses[: len(self)], guesses[len(self) :, :1]], axis=1)
+        for at, span in enumerate(self.spans):
+            if span.type in ENTITY_TYPES:
+                views[at, ::2] = (views[at, ::2] + 4 * (np.array(ENTITY_TYPES) == span.type)) / 5
+        return views
+
+    @cached_property
+    def types(self) -> list[str]:
+        """Each mention's given type, or else its likeliest."""
+        likeliest = (self.type_views[:, 0] + self.type_views[:, 2]).argmax(axis=1).tolist()
+        return [span.type or ENTITY_TYPES[guess] for span, guess in zip(self.spans, likeliest, strict=True)]

@@ -1,0 +1,1 @@
+"""Where the entities that a name could mean come from."""

@@ -1,0 +1,43 @@
+"""The candidates of a batch's mentions, as flat arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from indexer.text.bags import Floats
+from indexer.text.tokens import Flags, Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Pairs:
+    """Mention `mentions[i]` could mean the entity `rows[i]`. In mention order, and each one's best first."""
+
+    mentions: Ints
+    rows: Ints
+    scores: Floats
+    """What the source thinks of each, from 0 to 1."""
+
+    @classmethod
+    def from_hits(cls, hits: Sequence[Sequence[int]]) -> Self:
+        """From each mention's search results, scored by reciprocal rank."""
+        counts = np.fromiter(map(len, hits), np.int64, len(hits))
+        mentions = np.repeat(np.arange(len(hits)), counts)
+        places = np.arange(len(mentions)) - (counts.cumsum() - counts)[mentions]
+        return cls(mentions, np.fromiter(chain.from_iterable(hits), np.int64), (1 / (places + 1)).astype(np.float32))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def where(self, kept: Flags | Ints | slice) -> Self:
+        return type(self)(self.mentions[kept], self.rows[kept], self.scores[kept])
+
+    def bounds(self, count: int) -> Ints:
+        """Where each of `count` mentions' pairs begin, and last where they all end."""
+        return np.searchsorted(self.mentions, np.arange(count + 1))
+
+
+def no_candidates(batch: object) -> Pairs:
+    return Pairs.from_hits([])

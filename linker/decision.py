@@ -1,0 +1,26 @@
+"""What a worker hands to the one process that clusters."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from indexer.store.entity import Label
+from linker.records import Explanation, Span
+
+
+@dataclass(slots=True)
+class Decision:
+    """A mention's answer from the KB's side, before NILs are clustered."""
+
+    span: Span
+    """With its type filled in."""
+    name: str
+    label: Label | None
+    """The chosen entry. One without an id is a link target outside the KB, and so NIL like `None`."""
+    confidence: float
+    explanation: Explanation | None = None
+    profile: Any = None
+    """What the NIL strategy wants to know of the mention."""
+
+    @property
+    def is_nil(self) -> bool:
+        return not (self.label and self.label.id)

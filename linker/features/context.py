@@ -1,0 +1,70 @@
+"""How well the document fits what is known of the candidate. Square roots spread out the many small cosines."""
+
+import numpy as np
+
+from indexer.store.schema import Trait, Vector
+from linker.features.overlap import Side
+from linker.features.view import Columns, PairView
+
+
+def _word_cosines(view: PairView, vector: Vector) -> Columns:
+    about = view.about
+    return view.with_margins(
+        {
+            "passage": np.sqrt(view.with_passage[:, vector] / about.passage_word_length[view.mentions]),
+            "window": np.sqrt(view.with_window[:, vector] / about.window_length[view.mentions]),
+        }
+    ) | {
+        "share in passage": np.sqrt(view.in_passage[:, vector]),
+        "terms": np.log1p(view.records["vector_lengths"][:, vector].astype(np.float32)),
+    }
+
+
+def text_similarity(view: PairView) -> Columns:
+    return _word_cosines(view, Vector.TEXT) | {"text's length": np.log1p(view.records["text_words"].astype(np.float32))}
+
+
+def link_context_similarity(view: PairView) -> Columns:
+    neighbours = np.sqrt(view.with_window[:, Vector.LINK_NEIGHBOURS])
+    return _word_cosines(view, Vector.LINK_TEXT) | view.with_margins({"neighbours": neighbours})
+
+
+def facts_and_qualifier(view: PairView) -> Columns:
+    return {
+        "has facts": view.has(Vector.FACTS),
+        "facts in passage": np.sqrt(view.in_passage[:, Vector.FACTS]),
+        "facts in window": np.sqrt(view.with_window[:, Vector.FACTS]),
+        "has qualifier": view.has(Vector.QUALIFIER),
+        "qualifier is a place": (view.records["traits"] & Trait.PLACE_QUALIFIER) > 0,
+        **view.with_margins(
+            {
+                "qualifier in passage": view.in_passage[:, Vector.QUALIFIER],
+                "qualifier in window": np.sqrt(view.with_window[:, Vector.QUALIFIER]),
+            }
+        ),
+    }
+
+
+def topic_similarity(view: PairView) -> Columns:
+    around, topics = view.about.around, view.records["topic"] * np.float32(1 / 127)
+    sides = {
+        "passage": around.passage_topics[around.passages[view.mentions]],
+        "window": around.window_topics[view.mentions],
+        "nearby entities": around.nearby_topics[view.mentions] * view.batch.reads_wiki_text,
+    }
+    cosines = {name: np.einsum("ij,ij->i", topics, side) for name, side in sides.items()}
+    return view.with_margins(cosines) | {"has topic": topics.any(axis=1)}
+
+
+def coherence(view: PairView) -> Columns:
+    about, related = view.about, view.overlap.products(Side.RELATED)
+    columns = {"named by nearby entities": np.sqrt(view.overlap.own_name[:, Side.RELATED])}
+    for source, vector in (("text", Vector.TEXT_NAMES), ("links", Vector.LINK_NAMES)):
+        columns |= {
+            f"{source} names in passage": np.sqrt(
+                view.with_passage[:, vector] / about.passage_name_length[view.mentions]
+            ),
+            f"{source} names in window": np.sqrt(view.with_window[:, vector]),
+            f"{source} names shared": np.sqrt(related[:, vector] / about.related_length[view.mentions]),
+        }
+    return view.with_margins(columns) | {"nearby entities": np.log(about.related_length[view.mentions])}

@@ -1,0 +1,106 @@
+"""How well the mention, and the fuller name that it is short for, name the candidate."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.store.schema import Kind, Vector
+from indexer.text.name_runs import name_terms
+from indexer.text.tokens import Ints
+from linker.features.view import Columns, PairView
+from linker.mentions.chains import Relation
+from linker.mentions.forms import Form
+
+_NAMING = Kind.TITLE | Kind.NAME | Kind.ALIAS
+
+
+def _is(kinds: NDArray[np.uint8], wanted: Kind) -> NDArray[np.bool_]:
+    return (kinds & wanted.value) > 0
+
+
+def link_prior(view: PairView) -> Columns:
+    links, totals = view.form_matches[0], view.batch.forms.links[view.mentions].T
+    exact_links, _ = view.about.exact.of(view.mentions, view.rows)
+    exact_total, popularity = view.about.exact_links[view.mentions], view.records["links"]
+    columns = view.with_margins(
+        {
+            "links": np.log1p(links[Form.WHOLE]),
+            "exact links": np.log1p(exact_links),
+            "popularity": np.log1p(popularity),
+        }
+    )
+    for form in (Form.WHOLE, Form.CORE, Form.SHORT, Form.FRONT, Form.BACK):
+        columns[f"{form.name.lower()} prior"] = np.sqrt(view.priors[form])
+    return columns | {
+        "exact prior": exact_links / (exact_total + 0.5),
+        "exact share of links": (exact_total + 0.5) / (totals[Form.WHOLE] + 1),
+        "name's links": np.log1p(totals[Form.WHOLE]),
+        "core's links": np.log1p(totals[Form.CORE]),
+        "name given entity": np.sqrt((links[Form.WHOLE] + links[Form.CORE]) / (popularity + 1.0)),
+        "capitalised anchors": view.records["capitalised_share"] / 255,
+    }
+
+
+def _word_match(view: PairView, first: Ints, stop: Ints, of_head: bool) -> Columns:
+    tokens, overlap = view.batch.tokens, view.overlap
+    first, stop = first[view.mentions], stop[view.mentions]
+    rarity = (view.about.head_rarity if of_head else view.about.name_rarity)[view.mentions] + 0.01
+    found = overlap.name_words_found(of_head, view.batch) / rarity[:, None]
+    return {
+        "same first word": name_terms(tokens, first, np.minimum(first + 1, stop)) == view.records["first_word"],
+        "same last word": name_terms(tokens, np.maximum(first, stop - 1), stop) == view.records["last_word"],
+        "words in aliases": found[:, Vector.ALIAS_WORDS],
+        "words in text": np.minimum(found[:, Vector.TEXT] + found[:, Vector.FACTS], 1),
+        "words in qualifier": found[:, Vector.QUALIFIER],
+        **view.with_margins(
+            {
+                "words in name": found[:, Vector.NAME_WORDS],
+                "name in words": overlap.name_coverage(of_head)[:, Vector.NAME_WORDS],
+            }
+        ),
+    }
+
+
+def name_match(view: PairView) -> Columns:
+    kinds = view.form_matches[1]
+    _, exact_kinds = view.about.exact.of(view.mentions, view.rows)
+    whole, core = kinds[Form.WHOLE], kinds[Form.CORE]
+    is_named = _is(whole | core, _NAMING | Kind.CORE)
+    columns: Columns = {f"is {kind.name}".lower(): _is(whole, kind) for kind in Kind if kind is not Kind.RESERVED}
+    return columns | {
+        "is exact name": _is(exact_kinds, _NAMING),
+        "core is name": _is(core, _NAMING),
+        "core is variant": _is(core, Kind.CORE | Kind.SHORT | Kind.ACRONYM),
+        "short form is name": _is(kinds[Form.SHORT], _NAMING | Kind.SHORT),
+        "front is name": _is(kinds[Form.FRONT], _NAMING | Kind.CORE),
+        "back is name": _is(kinds[Form.BACK], _NAMING | Kind.CORE),
+        "namesakes": np.log1p(view.total(is_named)),
+        "name's length": np.log1p(view.records["vector_lengths"][:, Vector.NAME_WORDS].astype(np.float32)),
+        "search rank": view.pairs.scores,
+        **_word_match(view, view.batch.first, view.batch.stop, of_head=False),
+    }
+
+
+def fuller_name(view: PairView) -> Columns:
+    heads, (links, kinds) = view.batch.heads, view.form_matches
+    relations = heads.relations[view.mentions]
+    has_head = relations != Relation.ITSELF
+    columns = {name: values * has_head for name, values in _word_match(view, heads.first, heads.stop, True).items()}
+    is_named = _is(kinds[Form.HEAD], _NAMING | Kind.CORE)
+    return columns | {
+        **{f"is {relation.name.lower()}": relations == relation for relation in Relation if relation},
+        "rivals": np.log1p(heads.rivals[view.mentions]),
+        "precedes": has_head & (heads.stop <= view.batch.first)[view.mentions],
+        "head is variant": _is(kinds[Form.HEAD], Kind.SHORT),
+        "head's links": np.log1p(view.batch.forms.links[view.mentions, Form.HEAD]),
+        **view.with_margins(
+            {
+                "head is name": is_named.astype(np.float32),
+                "head prior": view.priors[Form.HEAD],
+                "head links": np.log1p(links[Form.HEAD]),
+                "name in passage": np.sqrt(view.overlap.own_name[:, 0]),
+                "name's words in passage": view.in_passage[:, Vector.NAME_WORDS],
+            }
+        ),
+        "name's words in window": view.with_window[:, Vector.NAME_WORDS],
+        "aliases in passage": view.in_passage[:, Vector.ALIAS_WORDS],
+    }

@@ -1,0 +1,140 @@
+"""What stands around each mention, as TF-IDF vectors and topics."""
+
+from functools import cached_property
+
+import numpy as np
+
+from indexer.store.schema import GIVEN_KINDS, Space, Vector
+from indexer.text.bags import Bags, Floats, group_starts, ranges
+from indexer.text.name_runs import name_terms
+from indexer.text.tokens import Ints
+from indexer.text.weighting import NEIGHBOUR_OFFSETS, neighbour_terms, unit_rows
+from linker.batch import Batch
+
+# A longer document is cut into passages, so that a mention's cost does not depend on its document's length.
+PASSAGE_WORDS = 1_200
+WINDOW_WORDS = 30
+NEARBY_NAMES = 8
+_HALF_WEIGHT_DISTANCE = 6
+_TRUSTED_PRIOR = 0.4
+
+
+class Surroundings:
+    def __init__(self, batch: Batch) -> None:
+        self._batch, self._tokens, self._weighting = batch, batch.tokens, batch.index.weighting
+        lengths = np.diff(self._tokens.bounds)
+        counts = np.maximum(1, -(-lengths // PASSAGE_WORDS))
+        numbers, documents = ranges(np.zeros_like(counts), counts)
+        self._passage_starts = self._tokens.bounds[documents] + numbers * lengths[documents] // counts[documents]
+        self.passage_count = len(documents)
+        self.passage_lengths = np.diff(self._passage_starts, append=len(self._tokens))
+        self._word_passages = np.repeat(np.arange(self.passage_count), self.passage_lengths)
+        last = (counts.cumsum() - 1)[batch.owners]
+        self.passages: Ints = np.minimum(np.searchsorted(self._passage_starts, batch.first, side="right") - 1, last)
+        """Each mention's passage."""
+
+    @cached_property
+    def passage_words(self) -> Bags:
+        return self._weighting.tf_idf(Bags.count(self._word_passages, self._tokens.terms))
+
+    @cached_property
+    def passage_names(self) -> Bags:
+        first, stop = self._batch.runs.every
+        return self._weighting.tf_idf(Bags.count(self._word_passages[first], name_terms(self._tokens, first, stop)))
+
+    @cached_property
+    def _window(self) -> tuple[Ints, Ints, Floats]:
+        """The positions of the words around each mention, whose they are, and how near."""
+        batch, bounds = self._batch, self._tokens.bounds
+        steps = np.arange(WINDOW_WORDS)
+        positions = np.hstack([batch.first[:, None] - 1 - steps, batch.stop[:, None] + steps])
+        inside = (positions >= bounds[batch.owners, None]) & (positions < bounds[batch.owners + 1, None])
+        mentions, columns = np.nonzero(inside)
+        nearness = np.tile(_HALF_WEIGHT_DISTANCE / (_HALF_WEIGHT_DISTANCE + steps), 2).astype(np.float32)
+        return positions[inside], mentions, nearness[columns]
+
+    def _window_bags(self, terms: Ints) -> Bags:
+        positions, mentions, nearness = self._window
+        terms = terms[positions]
+        weights = nearness * self._weighting.idf(terms) * (terms >= 0)
+        return Bags(mentions, terms, weights).where(weights > 0)
+
+    @cached_property
+    def window_words(self) -> Bags:
+        """A repeated word stands once for each place."""
+        return self._window_bags(self._tokens.terms)
+
+    @cached_property
+    def window_names(self) -> Bags:
+        return self._window_bags(self._batch.runs.terms)
+
+    @cached_property
+    def neighbours(self) -> Bags:
+        batch, bounds = self._batch, self._tokens.bounds
+        offsets = np.array(NEIGHBOUR_OFFSETS)
+        positions = np.where(offsets < 0, batch.first[:, None], batch.stop[:, None]) + offsets
+        inside = (positions >= bounds[batch.owners, None]) & (positions < bounds[batch.owners + 1, None])
+        mentions, columns = np.nonzero(inside)
+        if not len(mentions):
+            return Bags(mentions, mentions, np.zeros(0, np.float32))
+        rarity = self._weighting.idf(self._tokens.terms[positions[inside]])
+        terms = neighbour_terms(self._tokens.terms, batch.first, batch.stop)[inside]
+        return Bags(mentions, terms, (0.3 + rarity) * np.where(np.isin(offsets, (-1, 0)), 1, 0.5)[columns])
+
+    @cached_property
+    def passage_topics(self) -> Floats:
+        return self._weighting.topics(self.passage_words, self.passage_count)
+
+    @cached_property
+    def window_topics(self) -> Floats:
+        return self._weighting.topics(self.window_words, len(self._batch))
+
+    @cached_property
+    def nearby_entities(self) -> tuple[Ints, Ints, Floats]:
+        """The likeliest entity of each name near a mention: the mention, the entity's row, and how much it counts."""
+        batch, tokens = self._batch, self._tokens
+        first, stop = batch.runs.every
+        keys = tokens.keys(first, stop)
+        steps = np.arange(-NEARBY_NAMES // 2 - 1, NEARBY_NAMES // 2 + 2)
+        runs = np.searchsorted(first, batch.first)[:, None] + steps
+        mentions, columns = np.nonzero((runs >= 0) & (runs < len(first)))
+        runs = runs[mentions, columns]
+        others = tokens.owners[first[runs]] == batch.owners[mentions]
+        others &= (stop[runs] <= batch.first[mentions]) | (first[runs] >= batch.stop[mentions])
+        for own_first, own_stop in ((batch.first, batch.stop), (batch.heads.first, batch.heads.stop)):
+            others &= keys[runs] != tokens.keys(own_first, own_stop)[mentions]
+        mentions, runs = mentions[others], runs[others]
+        distinct, names = np.unique(keys[runs], return_inverse=True)
+        rows, priors = self._likeliest(distinct)
+        distance = np.minimum(abs(first[runs] - batch.stop[mentions]), abs(stop[runs] - batch.first[mentions]))
+        weights = priors[names] * (0.3 + 0.7 * _HALF_WEIGHT_DISTANCE / (_HALF_WEIGHT_DISTANCE + distance))
+        trusted = priors[names] >= _TRUSTED_PRIOR
+        return mentions[trusted], rows[names][trusted], weights[trusted].astype(np.float32)
+
+    def _likeliest(self, keys: np.ndarray) -> tuple[Ints, Floats]:
+        matches = self._batch.index.look_up(Space.KEY, keys)
+        matches.links[:] += (matches.kinds & GIVEN_KINDS) > 0
+        matches = matches.where(matches.links > 0).best_first()
+        best = matches.where(group_starts(matches.owners))
+        rows, priors = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.float32)
+        rows[best.owners], priors[best.owners] = best.rows, best.links / (matches.totals(len(keys))[best.owners] + 0.5)
+        return rows, priors
+
+    @cached_property
+    def related_names(self) -> Bags:
+        """The names that the nearby entities are known to occur with."""
+        mentions, rows, weights = self.nearby_entities
+        vectors = (Vector.TEXT_NAMES, Vector.LINK_NAMES) if self._batch.reads_wiki_text else (Vector.LINK_NAMES,)
+        distinct, entities = np.unique(rows, return_inverse=True)
+        known = Bags.join([self._batch.index.vectors(distinct, vector) for vector in vectors])
+        names = known.where(known.owners.argsort(kind="stable")).take(entities)
+        return Bags.count(mentions[names.owners], names.terms, names.weights * weights[names.owners])
+
+    @cached_property
+    def nearby_topics(self) -> Floats:
+        mentions, rows, weights = self.nearby_entities
+        topics = self._batch.index.records(rows)["topic"] * weights[:, None]
+        sums = np.zeros((len(self._batch), topics.shape[1]), np.float32)
+        starts = group_starts(mentions)
+        sums[mentions[starts]] = np.add.reduceat(topics, starts)
+        return unit_rows(sums)

@@ -1,0 +1,15 @@
+"""An answer and its reasons as lines for a person."""
+
+from linker.records import Mention
+
+_SHOWN_CANDIDATES = 4
+
+
+def explanation_lines(mention: Mention) -> list[str]:
+    lines = [f"{' '.join(mention.text.split())} → {mention.link} {mention.title} ({mention.confidence:.2f})"]
+    if explanation := mention.explanation:
+        for candidate in explanation.candidates[:_SHOWN_CANDIDATES]:
+            lines.append(f"    {candidate.probability:.2f} {candidate.title} ({candidate.id or 'outside the KB'})")
+        if explanation.evidence:
+            lines.append("    evidence: " + ", ".join(f"{name} {odds:+.1f}" for name, odds in explanation.evidence))
+    return lines

@@ -1,0 +1,1 @@
+"""Spanish and Chinese documents against an English KB."""

@@ -1,0 +1,144 @@
+"""In-document coreference: for each mention, the fuller name in its document that it is short for."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from indexer.index import Index
+from indexer.store.schema import Space
+from indexer.text.bags import group_starts, ranges
+from indexer.text.folding import folded_words
+from indexer.text.lexicon import PERSONAL_TITLE_SET
+from indexer.text.name_runs import NameRuns
+from indexer.text.tokens import Hashes, Ints, Tokens, among, mix, string_hashes
+from indexer.text.variants import acronyms, core_words, without_titles
+
+if TYPE_CHECKING:
+    from linker.batch import Batch
+
+_LONGEST_SHORT_FORM = 3
+_LONGEST_ACRONYM = 6
+# Keeps the work linear in a book that has thousands of names with one surname or initial.
+_MOST_RIVALS = 40
+
+
+class Relation(IntEnum):
+    ITSELF = 0
+    ENDING = 1
+    """A surname."""
+    BEGINNING = 2
+    """A first name, or a company's short name."""
+    ACRONYM = 3
+
+
+@dataclass(frozen=True)
+class Heads:
+    """A mention with no fuller name is its own head."""
+
+    first: Ints
+    stop: Ints
+    relations: Ints
+    rivals: Ints
+    """How many fuller names there were to choose from."""
+    words: list[list[str]]
+
+
+@dataclass(frozen=True)
+class _FullNames:
+    """The distinct names of several words in each document."""
+
+    first: Ints
+    stop: Ints
+    merits: np.ndarray
+    is_plain: np.ndarray
+    """Without it, the run may be two names with a connector between them."""
+
+
+def find_heads(batch: "Batch") -> Heads:
+    tokens, owners, first, stop, words = batch.tokens, batch.owners, batch.first, batch.stop, batch.words
+    heads = Heads(first.copy(), stop.copy(), np.zeros_like(first), np.zeros_like(first), list(words))
+    keys = ["".join(core_words(without_titles(name))) for name in words]
+    names = _full_names(batch.index, tokens, batch.runs)
+    mentions, options, relations = (
+        np.concatenate(column)
+        for column in zip(
+            _sharing_an_end(tokens, names, _in_document(string_hashes(keys), owners)),
+            _spelling_out(tokens, names, owners, batch.names, keys),
+            strict=True,
+        )
+    )
+    # A fuller name nearly always comes first.
+    merits = names.merits[options] + 2.0 * (names.first[options] <= first[mentions]) + (relations != Relation.BEGINNING)
+    order = np.lexsort((names.first[options], -merits, mentions))
+    best = order[group_starts(mentions[order])]
+    chosen = mentions[best]
+    heads.first[chosen], heads.stop[chosen] = names.first[options[best]], names.stop[options[best]]
+    heads.relations[chosen] = relations[best]
+    heads.rivals[:] = np.bincount(mentions, minlength=len(first))
+    for mention, name in zip(chosen.tolist(), tokens.strings(heads.first[chosen], heads.stop[chosen]), strict=True):
+        heads.words[mention] = folded_words(name)
+    return heads
+
+
+def _in_document(hashes: Hashes, owners: Ints) -> Hashes:
+    return mix(hashes) + owners.astype(np.uint64)
+
+
+def _full_names(index: Index, tokens: Tokens, runs: NameRuns) -> _FullNames:
+    first, stop = runs.every
+    first, stop = first[stop - first > 1], stop[stop - first > 1]
+    positions, run_numbers = ranges(first, stop - first - 1)
+    titles = among(tokens.words[positions], PERSONAL_TITLE_SET)
+    after_titles = first.copy()
+    after_titles[run_numbers[titles]] = positions[titles] + 1
+    is_mixed = np.bincount(run_numbers, runs.function[positions] & ~runs.name_like[positions], len(first)) > 0
+    titled = after_titles > first
+    trimmed = titled & (stop - after_titles > 1)
+    first, stop = np.concatenate([first, after_titles[trimmed]]), np.concatenate([stop, stop[trimmed]])
+    is_plain = ~np.concatenate([is_mixed | titled, is_mixed[trimmed]])
+
+    order = first.argsort(kind="stable")
+    keys = tokens.keys(first[order], stop[order])
+    _, distinct, uses = np.unique(
+        _in_document(keys, tokens.owners[first[order]]), return_index=True, return_counts=True
+    )
+    in_text_order = distinct.argsort()
+    distinct, uses = distinct[in_text_order], uses[in_text_order]
+    is_known = np.bincount(index.look_up(Space.KEY, keys[distinct]).owners, minlength=len(distinct)) > 0
+    kept = order[distinct]
+    return _FullNames(first[kept], stop[kept], np.log2(uses) + 1.5 * is_known, is_plain[kept] | is_known)
+
+
+def _join(wanted: Hashes, offered: Hashes) -> tuple[Ints, Ints]:
+    order = offered.argsort(kind="stable")
+    starts = np.searchsorted(offered[order], wanted)
+    counts = np.searchsorted(offered[order], wanted, side="right") - starts
+    positions, owners = ranges(starts, np.minimum(counts, _MOST_RIVALS))
+    return owners, order[positions]
+
+
+def _sharing_an_end(tokens: Tokens, names: _FullNames, wanted: Hashes) -> tuple[Ints, Ints, Ints]:
+    parts = np.minimum(names.stop - names.first - 1, _LONGEST_SHORT_FORM) * names.is_plain
+    lengths, options = ranges(np.ones(len(parts), np.int64), parts)
+    first, stop = names.first[options], names.stop[options]
+    ends = np.concatenate([tokens.keys(stop - lengths, stop), tokens.keys(first, first + lengths)])
+    mentions, found = _join(wanted, _in_document(ends, np.tile(tokens.owners[first], 2)))
+    return mentions, np.tile(options, 2)[found], np.where(found < len(options), Relation.ENDING, Relation.BEGINNING)
+
+
+def _spelling_out(
+    tokens: Tokens, names: _FullNames, owners: Ints, mentions: list[str], keys: list[str]
+) -> tuple[Ints, Ints, Ints]:
+    short = np.flatnonzero(
+        [
+            2 <= len(key) <= _LONGEST_ACRONYM and (mention.isupper() or not mention.istitle())
+            for mention, key in zip(mentions, keys, strict=True)
+        ]
+    )
+    wanted = _in_document(string_hashes([keys[at][0] for at in short.tolist()]), owners[short])
+    askers, options = _join(wanted, _in_document(tokens.initials(names.first), tokens.owners[names.first]))
+    spelled = zip(short[askers].tolist(), tokens.strings(names.first[options], names.stop[options]), strict=True)
+    fits = np.array([keys[mention] in acronyms(folded_words(name)) for mention, name in spelled], bool)
+    return short[askers][fits], options[fits], np.full(fits.sum(), Relation.ACRONYM)

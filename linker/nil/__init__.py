@@ -1,0 +1,1 @@
+"""Grouping the NIL mentions that are one entity."""

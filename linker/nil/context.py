@@ -1,0 +1,7 @@
+"""NIL clustering by context."""
+
+from linker.nil.by_name import ByString
+
+
+class ByContext(ByString):
+    pass

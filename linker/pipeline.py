@@ -1,0 +1,98 @@
+"""The one pipeline, up to NIL clustering: document → mentions → candidates → ranking → decisions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from indexer.errors import KblinkError
+from indexer.index import Index
+from indexer.records import ENTITY_TYPES, MISCELLANEOUS
+from linker.batch import Batch
+from linker.candidates.pairs import Pairs, no_candidates
+from linker.decision import Decision
+from linker.languages.preparation import prepare
+from linker.nil.by_name import ByQuery, ByString
+from linker.nil.context import ByContext
+from linker.nil.strategy import NilStrategy
+from linker.ranking.ranking import NO_PAIR, Ranking, in_kb
+from linker.records import Candidate, Document, Explanation
+from linker.settings import Settings
+from linker.systems.system import make_system
+
+NIL_STRATEGIES: dict[str, Callable[[], NilStrategy]] = {"context": ByContext, "n1": ByString, "n2": ByQuery}
+
+Decided = tuple[Document, list[Decision]]
+"""A document with its language and spans filled in, and a decision for each span."""
+
+
+class Pipeline:
+    def __init__(self, index: Index, settings: Settings) -> None:
+        if settings.nil not in (None, *NIL_STRATEGIES):
+            raise KblinkError(f"there is no NIL strategy {settings.nil!r}. Choose one of {', '.join(NIL_STRATEGIES)}.")
+        if not 0 <= settings.min_confidence <= 1:
+            raise KblinkError(f"the least confidence is {settings.min_confidence}. Give a number from 0 to 1.")
+        self.index, self.settings = index, settings
+        self.system = make_system(settings)
+        self.new_nil_strategy = NIL_STRATEGIES[settings.nil] if settings.nil else self.system.nil
+
+    def decide(self, documents: Sequence[Document], explain: bool = False) -> list[Decided]:
+        prepared = prepare(documents, self.index, self.settings)
+        batch = Batch(self.index, [one.readable for one in prepared], not self.settings.no_wiki_text)
+        decisions = self._decide(batch, explain) if len(batch) else []
+        decided, start = [], 0
+        for document, readable in prepared:
+            own = decisions[start : start + len(readable.spans or ())]
+            start += len(own)
+            for decision, span in zip(own, document.spans or (), strict=True):
+                decision.span = span._replace(type=decision.span.type)
+            decided.append((document, own))
+        return decided
+
+    def candidates(self, batch: Batch) -> Pairs:
+        pairs = (no_candidates if self.settings.no_kb else self.system.candidates)(batch)
+        if self.settings.drop_miscellaneous:
+            types = self.index.records(pairs.rows)["types"].argmax(axis=1)
+            pairs = pairs.where(types != ENTITY_TYPES.index(MISCELLANEOUS))
+        return pairs
+
+    def _decide(self, batch: Batch, explain: bool) -> list[Decision]:
+        pairs = self.candidates(batch)
+        ranking = self._without_unsure_links(batch, pairs, self.system.ranker(batch, pairs))
+        rows = np.append(pairs.rows, NO_PAIR)[ranking.choices].tolist()
+        labels = {row: self.index.label(row) for row in set(rows) - {NO_PAIR}}
+        decisions = [
+            Decision(span._replace(type=span_type), name, labels.get(row), round(confidence, 4))
+            for span, span_type, name, row, confidence in zip(
+                batch.spans, batch.types, batch.names, rows, ranking.confidences.tolist(), strict=True
+            )
+        ]
+        for decision, span in zip(decisions, batch.spans, strict=True):
+            if decision.label and decision.label.id and not span.type:
+                decision.span = span._replace(type=decision.label.type)
+        if explain:
+            bounds = pairs.bounds(len(batch)).tolist()
+            for mention, decision in enumerate(decisions):
+                decision.explanation = self._explanation(pairs, ranking, mention, range(*bounds[mention : mention + 2]))
+        self.new_nil_strategy().describe(batch, decisions)
+        return decisions
+
+    def _without_unsure_links(self, batch: Batch, pairs: Pairs, ranking: Ranking) -> Ranking:
+        if not self.settings.min_confidence:
+            return ranking
+        inside = in_kb(batch, pairs)
+        unsure = np.append(inside, False)[ranking.choices] & (ranking.confidences < self.settings.min_confidence)
+        nil = np.clip(1 - np.bincount(pairs.mentions, ranking.probabilities * inside, len(batch)), 0, 1)
+        choices, confidences = np.where(unsure, NO_PAIR, ranking.choices), np.where(unsure, nil, ranking.confidences)
+        return replace(ranking, choices=choices, confidences=confidences)
+
+    def _explanation(self, pairs: Pairs, ranking: Ranking, mention: int, own_pairs: range) -> Explanation:
+        order = sorted(own_pairs, key=lambda pair: -ranking.probabilities[pair])
+        labels = [self.index.label(int(pairs.rows[pair])) for pair in order]
+        candidates = tuple(
+            Candidate(label.id, label.title, round(float(ranking.probabilities[pair]), 4))
+            for pair, label in zip(order, labels, strict=True)
+        )
+        winner = int(ranking.choices[mention])
+        rival = next((pair for pair in order if pair != winner), NO_PAIR)
+        return Explanation(candidates, ranking.evidence(winner, rival) if ranking.evidence else ())

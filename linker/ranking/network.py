@@ -1,0 +1,86 @@
+"""A small neural network that scores candidates, and its file: plain arrays, safe to open."""
+
+import zipfile
+from dataclasses import dataclass
+from itertools import count, takewhile
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from indexer.errors import InputError
+from indexer.text.bags import Floats, group_starts
+from indexer.text.tokens import Ints
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Network:
+    """Several networks of one shape whose scores are averaged. With one layer it is a linear model."""
+
+    features: tuple[str, ...]
+    means: Floats
+    scales: Floats
+    weights: tuple[Floats, ...]
+    """For each layer: members × inputs × outputs."""
+    biases: tuple[Floats, ...]
+    """For each layer: members × 1 × outputs."""
+    nil_without_candidates: float = 0.9
+    """How often a name with no candidate at all is truly NIL."""
+
+    def select(self, names: list[str], values: Floats) -> Floats:
+        """The columns that this network reads, standardised."""
+        if tuple(names) != self.features:
+            values = values[:, [names.index(name) for name in self.features]]
+        return (values - self.means) / self.scales
+
+    def activations(self, inputs: Floats) -> list[Floats]:
+        layers = [inputs]
+        for depth, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True), 1):
+            outputs = layers[-1] @ weights
+            outputs += biases
+            layers.append(np.maximum(outputs, 0, out=outputs) if depth < len(self.weights) else outputs)
+        return layers
+
+    def scores(self, inputs: Floats) -> Floats:
+        """The log odds of each candidate against none being right."""
+        return self.activations(inputs)[-1][..., 0].mean(axis=0)
+
+    def save(self, path: Path) -> None:
+        layers = {
+            f"{kind}_{depth}": array
+            for kind in ("weights", "biases")
+            for depth, array in enumerate(getattr(self, kind))
+        }
+        draft = path.with_name(f".{path.name}.part.npz")
+        fields = {name: getattr(self, name) for name in ("features", "means", "scales", "nil_without_candidates")}
+        np.savez_compressed(draft, format_version=FORMAT_VERSION, **fields, **layers)
+        draft.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with np.load(path, allow_pickle=False) as stored:
+                if (version := int(stored["format_version"])) > FORMAT_VERSION:
+                    raise InputError(path, f"the model has format {version}, which is too new. Upgrade kblink.")
+                depths = list(takewhile(lambda depth: f"weights_{depth}" in stored, count()))
+                return cls(
+                    tuple(stored["features"].tolist()),
+                    stored["means"],
+                    stored["scales"],
+                    tuple(stored[f"weights_{depth}"] for depth in depths),
+                    tuple(stored[f"biases_{depth}"] for depth in depths),
+                    float(stored["nil_without_candidates"]),
+                )
+        except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+            raise InputError(path, "is missing, or is no model for this system. Make one with train-linker.") from error
+
+
+def softmax_with_none(scores: Floats, mentions: Ints) -> Floats:
+    """Probabilities among each mention's candidates and one more choice, none, whose score is zero."""
+    starts = group_starts(mentions)
+    sizes = np.diff(starts, append=len(mentions))
+    highest = np.maximum(np.maximum.reduceat(scores, starts, axis=-1), 0)
+    odds = np.exp(scores - np.repeat(highest, sizes, axis=-1))
+    return odds / np.repeat(np.add.reduceat(odds, starts, axis=-1) + np.exp(-highest), sizes, axis=-1)

@@ -1,0 +1,23 @@
+"""How a linker is set up. Workers get a copy and set themselves up alike."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Settings:
+    system: str = "default"
+    nil: str | None = None
+    """`context`, `n1` or `n2`. By default, the system's own."""
+    model: Path | None = None
+    """A model from `train-linker`, in place of the shipped one."""
+    min_confidence: float = 0.0
+    """A link that is less probable becomes NIL."""
+    no_kb: bool = False
+    no_wiki_text: bool = False
+    drop_miscellaneous: bool = False
+    """Offer only people, organisations and places."""
+    ner: str | None = None
+    """`spacy:MODEL` to find names with a spaCy model."""
+    language: str = ""
+    search_url: str | None = None

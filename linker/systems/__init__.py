@@ -1,0 +1,1 @@
+"""Each system is a declaration of the parts that the one pipeline uses."""

@@ -1,0 +1,41 @@
+"""What a system declares, and where each is found."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from indexer.errors import KblinkError
+from linker.batch import Batch
+from linker.candidates.pairs import Pairs
+from linker.nil.strategy import NilStrategy
+from linker.ranking.ranking import Ranker
+from linker.settings import Settings
+
+
+@dataclass(frozen=True)
+class System:
+    candidates: Callable[[Batch], Pairs]
+    ranker: Ranker
+    nil: Callable[[], NilStrategy]
+
+
+# Modules are imported on demand, since the papers' systems bring slow libraries.
+SYSTEMS = {
+    "default": "rerankers",
+    "tfidf": "rerankers",
+    "nil": "stanford",
+    "cascade": "stanford",
+    "heuristic": "stanford",
+    "supervised": "stanford",
+    "search": "stanford",
+    "basis": "basis",
+}
+
+
+def make_system(settings: Settings) -> System:
+    if settings.system not in SYSTEMS:
+        raise KblinkError(f"there is no system {settings.system!r}. Choose one of {', '.join(SYSTEMS)}.")
+    declare: Callable[[Settings], System] = getattr(
+        import_module(f"linker.systems.{SYSTEMS[settings.system]}"), settings.system
+    )
+    return declare(settings)

@@ -1,0 +1,1 @@
+"""Fitting models to labelled queries, or to the links in an index."""

@@ -1,0 +1,55 @@
+"""Labelled documents, which every kind of model is trained and measured on."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import InputError
+from indexer.index import Index
+from indexer.store.schema import Space
+from linker.formats.tac_job import load_job
+from linker.formats.tac_runs import read_answers
+from linker.records import Document
+
+
+class Truth(NamedTuple):
+    link: str
+    """The KB id, or for a NIL the name of its cluster."""
+    nil: bool
+    row: int | None = None
+    """The entity's row. A NIL has one only when it is known to be that link target outside the KB."""
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Example:
+    document: Document
+    truths: tuple[Truth, ...]
+    """One for each of the document's spans."""
+
+
+def labelled_queries(index: Index, queries: Path, docs: Path, gold: Path, encoding: str = "utf-8") -> list[Example]:
+    """A user's labelled queries. An answer that the index lacks is NIL."""
+    job, answers = load_job(queries, docs, encoding), read_answers(gold, encoding)
+    if len(job.missing) == len(job.queries):
+        raise InputError(docs, "holds none of the queries' documents. Check --docs.")
+    truths: list[list[Truth]] = [[] for _ in job.documents]
+    for query, (document, _) in zip(job.queries, job.places, strict=True):
+        if not (answer := answers.get(query.id)):
+            raise InputError(gold, f"has no answer for the query {query.id!r}. Name the gold file of these queries.")
+        row = None if answer.nil else index.find(Space.ID, answer.link)
+        truths[document].append(Truth(answer.link, row is None, row))
+    return [Example(document, tuple(own)) for document, own in zip(job.documents, truths, strict=True)]
+
+
+def folds(examples: Sequence[Example], count: int) -> list[list[Example]]:
+    """Split by document id, the same way on every run."""
+    ids = sorted({example.document.id for example in examples}, key=lambda name: (zlib.crc32(name.encode()), name))
+    fold_of = {name: number % count for number, name in enumerate(ids)}
+    return [[example for example in examples if fold_of[example.document.id] == fold] for fold in range(count)]
+
+
+def all_truths(examples: Iterable[Example]) -> list[Truth]:
+    return [truth for example in examples for truth in example.truths]

@@ -1,0 +1,1 @@
+"""One module for each measurement that `tools/bench` offers. Its `main` takes the options."""

@@ -1,0 +1,62 @@
+"""The benchmark's data and indexes, and how results are printed."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from indexer.store.manifest import MANIFEST_NAME
+from linker.api import Linker, link_queries
+from linker.formats.tac_job import TacJob, load_job
+from linker.formats.tac_runs import Answer, read_answers
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("KBLINK_DATA", ROOT.parent / "shared" / "data"))
+ENGLISH_SETS = ("gum-dev", "n3", "wiki-hard")
+
+_FULL = [DATA / "wiki/kb", "--wikipedia", DATA / "wiki/pages", "--crosswikis", DATA / "wiki/dictionary.bz2"]
+INDEX_ARGUMENTS = {
+    "bench": _FULL,
+    "bench-zh": [*_FULL, "--names", DATA / "names/zh-en.tsv"],
+    "kb-only": [DATA / "wiki/kb"],
+}
+
+
+def command_line(name: str, *arguments: object) -> list[str]:
+    return [str(Path(sys.executable).with_name(name)), *map(str, arguments)]
+
+
+def index_folder(name: str = "bench") -> Path:
+    """The index of this name, which is built if it is missing."""
+    folder = ROOT / "indexes" / name
+    if not (folder / MANIFEST_NAME).exists():
+        subprocess.run(command_line("index-kb", *INDEX_ARGUMENTS[name], "--index", folder), check=True)
+    return folder
+
+
+def set_files(name: str) -> tuple[Path, Path, Path]:
+    """A query set's queries, documents and gold."""
+    folder = DATA / "sets" / name
+    return folder / "queries.xml", folder / "docs.sgml.gz", folder / "gold.tab"
+
+
+def load_set(name: str) -> tuple[TacJob, dict[str, Answer]]:
+    queries, documents, gold = set_files(name)
+    return load_job(queries, documents), dict(read_answers(gold))
+
+
+def run_job(linker: Linker, job: TacJob) -> dict[str, Answer]:
+    mentions = zip(job.queries, link_queries(linker, job), strict=True)
+    return {query.id: Answer(mention.link, mention.nil, confidence=mention.confidence) for query, mention in mentions}
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """As Markdown, each row as soon as it is known."""
+    print("| " + " | ".join(headings) + " |\n|" + "---|" * len(headings))
+    for row in rows:
+        print(
+            "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |",
+            flush=True,
+        )
+    print()
