@@ -9,12 +9,15 @@ from typing import Any, Self
 from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.lucene.jvm import refuse_after_fork
+from indexer.store.entity import Entity
 from linker.decision import Decision
 from linker.formats.tac_job import TacJob
 from linker.nil.strategy import Cluster, NilStrategy
 from linker.pipeline import Decided, Pipeline
-from linker.records import MAX_DOCUMENT_CHARACTERS, Document, LinkedDocument, Mention, Span
+from linker.records import MAX_DOCUMENT_CHARACTERS, Document, Hit, LinkedDocument, Mention, Span
 from linker.scheduling import Scheduler
+from linker.search import finding
+from linker.search.entries import entity_with_id
 from linker.settings import Settings
 
 
@@ -92,6 +95,18 @@ class Linker:
                 linked = [_linked(decided, clusters) for decided in batch]
                 clusters.commit()
             yield from linked
+
+    def search(self, query: str, limit: int = 10) -> list[Hit]:
+        """Find entries by id, name or words, and by fields such as `type:PER facts:geneva`. Exact names come first."""
+        return finding.search(self.index, query, limit)
+
+    def complete(self, prefix: str, limit: int = 10) -> list[Hit]:
+        """The best-known entries with a name that begins so."""
+        return finding.complete(self.index, prefix, limit)
+
+    def entity(self, id: str) -> Entity | None:
+        """The entry with this id, and the strings that link to it, the commonest first."""
+        return entity_with_id(self.index, id)
 
     def close(self) -> None:
         if self._memory:

@@ -79,3 +79,16 @@ class LinkedDocument:
     text: str
     mentions: tuple[Mention, ...]
     language: str = "en"
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A KB entry that a search found."""
+
+    id: str
+    title: str
+    type: str
+    snippet: str
+    """The opening of its text, or else its facts."""
+    qid: str = ""
+    url: str = ""

@@ -1,0 +1,1 @@
+"""Looking entries up by name, words and fields."""

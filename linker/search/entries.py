@@ -1,0 +1,32 @@
+"""Entries as users see them."""
+
+import textwrap
+from dataclasses import replace
+
+from indexer.index import Index
+from indexer.records import Entry
+from indexer.store.entity import Entity
+from indexer.store.schema import Space
+from linker.records import Hit
+
+_SNIPPET_CHARACTERS = 200
+
+
+def entity_with_id(index: Index, entity_id: str) -> Entity | None:
+    """The entry, with the type that answers give it, and its names by falling links."""
+    if (row := index.find(Space.ID, entity_id)) is None:
+        return None
+    entity = index.entity(row)
+    entry = replace(entity.entry, type=index.label(row).type)
+    return replace(entity, entry=entry, names=sorted(entity.names, key=lambda name: (-name.links, name.string)))
+
+
+def hit_of(index: Index, row: int) -> Hit:
+    label = index.label(row)
+    return Hit(label.id, label.title, label.type, _snippet(index.entity(row).entry), label.qid, label.url)
+
+
+def _snippet(entry: Entry) -> str:
+    text = entry.text or "; ".join(f"{name}: {value}" for name, value in entry.facts)
+    opening = " ".join(text[: 2 * _SNIPPET_CHARACTERS].split())
+    return "".join(textwrap.wrap(opening, _SNIPPET_CHARACTERS, max_lines=1, placeholder="…"))
