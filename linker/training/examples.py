@@ -53,3 +53,13 @@ def folds(examples: Sequence[Example], count: int) -> list[list[Example]]:
 
 def all_truths(examples: Iterable[Example]) -> list[Truth]:
     return [truth for example in examples for truth in example.truths]
+
+
+def on_index(index: Index, examples: Iterable[Example], weight: float = 1.0) -> list[Example]:
+    """The examples as they are labelled against another KB, which knows their entities by the same ids or not at all."""
+
+    def moved(truth: Truth) -> Truth:
+        row = None if truth.nil else index.find(Space.ID, truth.link)
+        return Truth(truth.link, row is None, row, truth.weight * weight)
+
+    return [Example(example.document, tuple(map(moved, example.truths))) for example in examples]

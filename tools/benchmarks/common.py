@@ -48,7 +48,7 @@ def load_set(name: str) -> tuple[TacJob, dict[str, Answer]]:
 
 def run_job(linker: Linker, job: TacJob) -> dict[str, Answer]:
     mentions = zip(job.queries, link_queries(linker, job), strict=True)
-    return {query.id: Answer(mention.link, mention.nil, confidence=mention.confidence) for query, mention in mentions}
+    return {query.id: Answer(query.id, one.link, one.nil, confidence=one.confidence) for query, one in mentions}
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,0 +1,72 @@
+"""Examples as the numbers that a network is fitted to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from indexer.index import Index
+from indexer.text.bags import Floats, ranges
+from indexer.text.tokens import Flags, Ints
+from linker.batch import Batch
+from linker.candidates.fielded import fielded_candidates
+from linker.features.extraction import extract
+from linker.languages.preparation import prepare
+from linker.ranking.ranking import in_kb
+from linker.scheduling import batches
+from linker.settings import Settings
+from linker.training.examples import Example, all_truths
+
+MENTION = np.dtype([("candidates", "i8"), ("weight", "f4"), ("nil", "?"), ("has_row", "?")])
+
+
+@dataclass(frozen=True)
+class Table:
+    """A row of `values` for each candidate, in the order of `mentions`, which are laid out as `MENTION`."""
+
+    features: list[str]
+    values: Floats
+    is_truth: Flags
+    in_kb: Flags
+    mentions: np.ndarray
+
+    @classmethod
+    def of(cls, index: Index, examples: Sequence[Example], reads_wiki_text: bool = True) -> Self:
+        truths = all_truths(examples)
+        mentions = np.array([(0, truth.weight, truth.nil, truth.row is not None) for truth in truths], MENTION)
+        rows = np.array([-1 if truth.row is None else truth.row for truth in truths])
+        features: list[str] = []
+        values, is_truth, inside, done = [], [], [], 0
+        for documents in filter(None, batches(example.document for example in examples)):
+            batch = Batch(index, [one.readable for one in prepare(documents, index, Settings())], reads_wiki_text)
+            pairs = fielded_candidates(batch)
+            for features, part in extract(batch, pairs) if len(pairs) else ():  # noqa: B007
+                values.append(np.ascontiguousarray(part, np.float16))
+            is_truth.append(pairs.rows == rows[done + pairs.mentions])
+            inside.append(in_kb(batch, pairs))
+            mentions["candidates"][done : done + len(batch)] = np.diff(pairs.bounds(len(batch)))
+            done += len(batch)
+        every = np.concatenate(values) if values else np.zeros((0, 0), np.float16)
+        return cls(features, every, np.concatenate(is_truth), np.concatenate(inside), mentions)
+
+    @classmethod
+    def join(cls, tables: Sequence[Self]) -> Self:
+        tables = [table for table in tables if table.features]
+        arrays = ("values", "is_truth", "in_kb", "mentions")
+        return cls(tables[0].features, *(np.concatenate([getattr(table, name) for table in tables]) for name in arrays))
+
+    @property
+    def owners(self) -> Ints:
+        return np.repeat(np.arange(len(self.mentions)), self.mentions["candidates"])
+
+    @property
+    def has_truth(self) -> Flags:
+        """Which mentions have their truth among their candidates."""
+        return np.bincount(self.owners, self.is_truth, len(self.mentions)) > 0
+
+    def take(self, mentions: Ints) -> Self:
+        counts = self.mentions["candidates"]
+        pairs, _ = ranges((counts.cumsum() - counts)[mentions], counts[mentions])
+        arrays = (array[pairs] for array in (self.values, self.is_truth, self.in_kb))
+        return type(self)(self.features, *arrays, self.mentions[mentions])
