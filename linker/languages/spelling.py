@@ -1,0 +1,131 @@
+"""A model of foreign names in Chinese characters: each character stands for a few Latin letters, in order."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from linker.languages.romanisation import syllable
+
+MODEL_FILE = Path(__file__).parent.parent / "models" / "transliteration.json"
+LONGEST_CHUNK = 6
+LONGEST_PART = 12
+"""No word of a name takes more characters."""
+IMPOSSIBLE = -99.0
+
+Counts = dict[str, dict[str, int]]
+"""How often each outcome was seen in each context."""
+
+_EDGE = "$"
+_LETTERS = 27
+_CHUNKS_TRIED = 40
+# A path this much less probable than the best one of its length is given up.
+_BEAM = 1e-5
+_INITIAL = re.compile("[zcs]h|[^aeiou]?")
+
+
+def _initial_and_final(character: str) -> tuple[str, str]:
+    sound = syllable(character)
+    cut = _INITIAL.match(sound).end()  # type: ignore[union-attr]
+    return sound[:cut], sound[cut:]
+
+
+def places(part: str) -> list[tuple[str, str]]:
+    """Each character with the sound that follows it, which decides where its letters end."""
+    return list(zip(part, [*(_initial_and_final(character)[0] for character in part[1:]), _EDGE], strict=True))
+
+
+def chunk_contexts(character: str, following: str) -> tuple[str, ...]:
+    """From the most general to the most specific, as all lists of contexts are."""
+    return f"={syllable(character)}", character, f"{character}{following or '-'}"
+
+
+def chunk_letters(character: str, chunk: str) -> Iterator[tuple[tuple[str, ...], str]]:
+    """A chunk letter by letter, so that one never seen with this syllable is still judged by its sound."""
+    initial, final = _initial_and_final(character)
+    for at, letter in enumerate(chunk + _EDGE):
+        yield ((f">{chunk[at - 1]}", f">{chunk[at - 1]}{at == 1:d}{final}") if at else (f"<{initial}",)), letter
+
+
+def word_letters(word: str) -> Iterator[tuple[tuple[str, ...], str]]:
+    """A word letter by letter, for the chance of meeting it as any name."""
+    padded = _EDGE * 2 + word + _EDGE
+    for at in range(2, len(padded)):
+        yield (f"~{padded[at - 1]}", f"~{padded[at - 2 : at]}"), padded[at]
+
+
+class SpellingModel:
+    def __init__(self, counts: Counts, middle: float = 0.0, spread: float = 1.0) -> None:
+        self._counts, self._middle, self._spread = counts, middle, spread
+        self._total = cache(lambda context: sum(counts[context].values()))
+        self._letter = cache(lambda contexts, letter: self._smoothed(contexts, letter, 1 / _LETTERS))
+        self._chunk = lru_cache(1 << 17)(self._chunk_probability)
+        self._likely = lru_cache(1 << 14)(self._likely_chunks)
+        self.evidence = lru_cache(1 << 16)(self._evidence)
+
+    def _smoothed(self, contexts: tuple[str, ...], outcome: str, probability: float) -> float:
+        """Witten-Bell: a context with many different outcomes leans more on the one before."""
+        for context in contexts:
+            if seen := self._counts.get(context):
+                probability = (seen.get(outcome, 0) + len(seen) * probability) / (self._total(context) + len(seen))
+        return probability
+
+    def _chunk_probability(self, place: tuple[str, str], chunk: str) -> float:
+        by_letters = math.prod(self._letter(*step) for step in chunk_letters(place[0], chunk))
+        return self._smoothed(chunk_contexts(*place), chunk, by_letters)
+
+    def _evidence(self, part: str, word: str) -> float:
+        """The log of how much likelier the word is as this part's spelling than as that of any name."""
+        if not 0 < len(part) <= LONGEST_PART or not len(part) - 1 <= len(word) <= 4 * len(part) + 3:
+            return IMPOSSIBLE
+        reached = {0: 1.0}
+        *leading, last = places(part)
+        for place in leading:
+            floor, before, reached = max(reached.values()) * _BEAM, reached, {}
+            for start, probability in before.items():
+                if probability > floor:
+                    for end in range(start, min(start + LONGEST_CHUNK, len(word)) + 1):
+                        reached[end] = reached.get(end, 0) + probability * self._chunk(place, word[start:end])
+        spelled = sum(p * self._chunk(last, word[at:]) for at, p in reached.items() if len(word) - at <= LONGEST_CHUNK)
+        by_chance = math.prod(self._letter(*step) for step in word_letters(word))
+        return max(math.log(spelled / by_chance), IMPOSSIBLE) if spelled else IMPOSSIBLE
+
+    def similarity(self, part: str, word: str) -> float:
+        """The evidence as a probability, were a true spelling and a look-alike equally common."""
+        return 0.5 + 0.5 * math.tanh((self.evidence(part, word) - self._middle) / self._spread / 2)
+
+    def _likely_chunks(self, place: tuple[str, str]) -> tuple[NDArray[np.object_], NDArray[np.float64]]:
+        contexts = chunk_contexts(*place)
+        seen = {chunk for context in contexts for chunk in self._counts.get(context, ())} | {syllable(place[0])}
+        ranked = sorted((-self._smoothed(contexts, chunk, 1e-4), chunk) for chunk in seen)[:_CHUNKS_TRIED]
+        return np.array([chunk for _, chunk in ranked], object), np.log([-negated for negated, _ in ranked])
+
+    def spellings(self, part: str, limit: int) -> list[str]:
+        """Up to `limit` of the part's likeliest spellings, best first."""
+        if not 0 < len(part) <= LONGEST_PART:
+            return []
+        words, scores = np.array([""], object), np.zeros(1)
+        for place in places(part):
+            chunks, chunk_scores = self._likely(place)
+            # Both lists are sorted, so a pair whose ranks multiply to more than the limit can't be among the best.
+            rows, columns = _rank_pairs(len(words), len(chunks), limit)
+            sums = scores[rows] + chunk_scores[columns]
+            best = (-sums).argsort(kind="stable")[:limit]
+            words, scores = words[rows[best]] + chunks[columns[best]], sums[best]
+        return [word for word in dict.fromkeys(words.tolist()) if word]
+
+
+@lru_cache(256)
+def _rank_pairs(rows: int, columns: int, limit: int) -> tuple[NDArray[np.intp], ...]:
+    return np.nonzero(np.outer(np.arange(1, rows + 1), np.arange(1, columns + 1)) <= limit)
+
+
+@cache
+def shipped_model() -> SpellingModel:
+    """Trained by `tools/train_transliteration.py`."""
+    return SpellingModel(**orjson.loads(MODEL_FILE.read_bytes()))

@@ -1,0 +1,53 @@
+"""Name similarity between Chinese characters and Latin letters."""
+
+import re
+from functools import lru_cache
+
+from indexer.text.folding import folded_words, name_key
+from linker.languages.romanisation import romanisations
+from linker.languages.spelling import LONGEST_PART, shipped_model
+
+HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+"""The ranges of Chinese characters, for a regular expression's class."""
+
+_PARTS = re.compile(f"[{HAN}]+|[^\\W_{HAN}]+")
+_MOST_PARTS = 8
+# "de Gaulle" and "van der Waals" are each one part in Chinese.
+_WORDS_IN_PART = 3
+_MIDDLE_WEIGHT = 0.25
+
+
+def name_parts(name: str) -> list[str]:
+    """The keys of a name's parts: `喬治·W·布什` gives `乔治`, `w` and `布什`."""
+    return [key for part in _PARTS.findall(name) if (key := name_key(part))]
+
+
+@lru_cache(1 << 16)
+def cross_script_similarity(chinese: str, latin: str) -> float:
+    """From 0 to 1: how well a name in Chinese characters and one in Latin letters sound alike."""
+    parts, words = name_parts(chinese)[:_MOST_PARTS], folded_words(latin)[:_MOST_PARTS]
+    if not parts or not words:
+        return 0.0
+    whole = "".join(parts)
+    if len(whole) <= LONGEST_PART and {"".join(words), "".join(words[-1:] + words[:-1])} & {*romanisations(whole)}:
+        return 1.0
+    part_fits, word_fits = [0.0] * len(parts), [0.0] * len(words)
+    for at, part in enumerate(parts):
+        for first in range(len(words)):
+            for stop in range(first + 1, min(first + _WORDS_IN_PART, len(words)) + 1):
+                fit = _part_similarity(part, "".join(words[first:stop]))
+                if fit > part_fits[at]:
+                    part_fits[at], best = fit, range(first, stop)
+        for word in best if part_fits[at] else ():
+            word_fits[word] = max(word_fits[word], part_fits[at])
+    return (_coverage(part_fits) + _coverage(word_fits)) / 2
+
+
+def _part_similarity(part: str, word: str) -> float:
+    return float(part == word) if part.isascii() else shipped_model().similarity(part, word)
+
+
+def _coverage(fits: list[float]) -> float:
+    """Middle names are often left out, so they count less."""
+    weights = [1.0 if at in (0, len(fits) - 1) else _MIDDLE_WEIGHT for at in range(len(fits))]
+    return sum(fit * weight for fit, weight in zip(fits, weights, strict=True)) / sum(weights)
