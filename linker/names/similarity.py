@@ -1,5 +1,6 @@
 """How alike two names are, from 0 to 1. It stands in for the Rosette Name Indexer of Basis §3.2.2."""
 
+import math
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -51,6 +52,7 @@ def _parsed(name: str) -> _Name:
     return _Name("".join(words), core, "".join(core), acronyms(words), any(map(is_han, name)))
 
 
+@lru_cache(maxsize=1 << 16)
 def name_similarity(first: str, second: str) -> float:
     """1 for the same string, above 0.7 for variants of one name, and below 0.6 for names that contradict each other."""
     if first == second:
@@ -76,13 +78,12 @@ def _aligned_similarity(first: list[str], second: list[str]) -> float:
     similarity = _BEST_ALIGNMENT * sum(scores) / len(scores)
     if list(rights) != sorted(rights):
         similarity *= _REORDERED
-    missing = [_missing_words(first, lefts), _missing_words(second, rights)]
-    for cost in missing[0] + missing[1]:
-        similarity *= cost
-    major = [any(cost < _WITHOUT_MINOR for cost in costs) for costs in missing]
-    if all(missing) and major[0] == major[1]:
-        similarity *= _CONFLICT
-    return similarity
+    contradicts = True
+    for words, matched in ((first, lefts), (second, rights)):
+        missing = [place for place in range(len(words)) if place not in matched]
+        similarity *= math.prod(_missing_cost(words[place], place, len(words)) for place in missing)
+        contradicts &= any(words[place] not in _MINOR_WORDS for place in missing)
+    return similarity * _CONFLICT if contradicts else similarity
 
 
 def _align(first: list[str], second: list[str]) -> list[tuple[float, int, int]]:
@@ -100,10 +101,6 @@ def _align(first: list[str], second: list[str]) -> list[tuple[float, int, int]]:
             matches[left] = -cost, left, right
             taken.add(right)
     return [matches[left] for left in sorted(matches)]
-
-
-def _missing_words(words: list[str], matched: tuple[int, ...]) -> list[float]:
-    return [_missing_cost(word, place, len(words)) for place, word in enumerate(words) if place not in matched]
 
 
 def _missing_cost(word: str, place: int, length: int) -> float:
