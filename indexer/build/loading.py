@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from indexer.build.counting import sorted_path
 from indexer.build.description import Description, describe
+from indexer.build.sources import merged
 from indexer.build.staging import UNTITLED
 from indexer.build.vectors import link_vectors
 from indexer.records import Entry
@@ -36,10 +37,10 @@ class RowRange:
         described: dict[int, Entity] = {}
         for row, record, is_disambiguation in self._tuples("entries"):
             entry = entry_from_fields(orjson.loads(record))
-            if row in described:
-                described[row].entry = _merged(described[row].entry, entry)
-            else:
+            if row not in described:
                 described[row] = Entity(entry, [], is_disambiguation)
+            elif not is_disambiguation:
+                described[row].entry = merged(described[row].entry, entry)
         entities = []
         for handle, entity_id, row in self._tuples("entities"):
             entity = described.get(row) or Entity(Entry(handle, title=handle))
@@ -53,7 +54,7 @@ class RowRange:
 
     def _read(self, name: str) -> pa.Table:
         path = sorted_path(self.scratch, name)
-        metadata, spans = _row_groups(path, self.segment)
+        metadata, spans = _row_groups(path)
         groups = [group for group, (low, high) in enumerate(spans) if low < self.rows.stop and high >= self.rows.start]
         table = pq.ParquetFile(path, metadata=metadata).read_row_groups(groups, use_threads=False)
         start, stop = table["row"].to_numpy().searchsorted([self.rows.start, self.rows.stop])
@@ -69,25 +70,9 @@ def _weighting(segment: Path) -> Weighting:
 
 
 @lru_cache(maxsize=4)
-def _row_groups(path: Path, build: Path) -> tuple[pq.FileMetaData, list[tuple[int, int]]]:
-    """The first and last row of each group. `build` keeps apart the builds that use the same scratch path."""
+def _row_groups(path: Path) -> tuple[pq.FileMetaData, list[tuple[int, int]]]:
+    """The first and last row of each group."""
     metadata = pq.read_metadata(path)
     column = metadata.schema.names.index("row")
     statistics = (metadata.row_group(group).column(column).statistics for group in range(metadata.num_row_groups))
     return metadata, [(group.min, group.max) for group in statistics]
-
-
-def _merged(main: Entry, other: Entry) -> Entry:
-    """A KB entry or a Wikidata item, filled in from a later source. An item's description opens its article's text."""
-    other_names = (other.name, *other.aliases) if other.qid else ()
-    is_item = main.id == main.qid
-    return replace(
-        main,
-        aliases=tuple(dict.fromkeys(main.aliases + other_names)),
-        type=main.type or other.type,
-        text=f"{main.text}\n\n{other.text}".strip() if is_item else main.text or other.text,
-        facts=main.facts + other.facts if is_item else main.facts or other.facts,
-        fact_class=main.fact_class or other.fact_class,
-        qid=main.qid or other.qid,
-        url=main.url or other.url,
-    )

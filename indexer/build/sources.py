@@ -1,4 +1,4 @@
-"""What a build reads, and how a KB file or a Python object becomes a checked entry."""
+"""What a build reads, and how the entries of its sources are checked and merged."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -58,3 +58,19 @@ def checked(entries: Iterable[Entry], origin: str) -> Iterator[Entry]:
             raise KblinkError(f"{origin}, entry {number}: {problem}. Shorten it.")
         is_ready = entry.id and name == entry.name and title == entry.title
         yield entry if is_ready else replace(entry, name=name, title=title, id=entry.id or derived_id(name))
+
+
+def merged(main: Entry, other: Entry) -> Entry:
+    """A KB entry or a Wikidata item, filled in from a later source. An item's description opens its article's text."""
+    other_names = (other.name, *other.aliases) if other.qid else ()
+    is_item = main.id == main.qid
+    return replace(
+        main,
+        aliases=tuple(dict.fromkeys(main.aliases + other_names)),
+        type=main.type or other.type,
+        text=f"{main.text}\n\n{other.text}".strip() if is_item else main.text or other.text,
+        facts=main.facts + other.facts if is_item else main.facts or other.facts,
+        fact_class=main.fact_class or other.fact_class,
+        qid=main.qid or other.qid,
+        url=main.url or other.url,
+    )

@@ -10,6 +10,7 @@ import numpy as np
 from indexer.build.description import Description, describe
 from indexer.build.remapper import duplicate_id
 from indexer.build.segment_writer import ROWS_AT_ONCE, write_segment
+from indexer.build.sources import LONGEST_NAME, checked, merged
 from indexer.entity_types.fact_classes import normalise_class, type_classes
 from indexer.errors import KblinkError
 from indexer.index import Index
@@ -28,7 +29,7 @@ from indexer.text.titles import canonical_title
 @dataclass(frozen=True)
 class Changes:
     entries: Mapping[str, Iterable[Entry]] = field(default_factory=dict)
-    """Checked entries to add, or to replace those with the same id, by where they come from."""
+    """Entries to add, or to replace those with the same id, by where they come from."""
     remove: Iterable[str] = ()
     add_aliases: Iterable[tuple[str, str]] = ()
     """Each is a name, and an id or title."""
@@ -71,7 +72,7 @@ class _Delta:
             self._remove(entity_id)
         origins: dict[str, str] = {}
         for origin, entries in changes.entries.items():
-            for entry in entries:
+            for entry in checked(entries, origin):
                 if entry.id in origins:
                     raise duplicate_id(entry.id, origins[entry.id], origin)
                 origins[entry.id] = origin
@@ -90,39 +91,59 @@ class _Delta:
             self.hidden.add(row)
         return self._entities[row]
 
+    def _peek(self, row: int) -> Entity:
+        return self._entities.get(row) or self._index.entity(row)
+
     def _remove(self, entity_id: str) -> None:
         if (row := self._find(Space.ID, entity_id)) is None:
             raise KblinkError(f"{self._index.folder}: no entry has the id {entity_id!r}. Look it up with search-kb.")
-        entity = self._edit(row)
-        self._moved[Space.ID, entity_id] = None
+        self._release(row)
         self.done["removed"] += 1
+
+    def _release(self, row: int) -> list[Name]:
+        """Take an entry out of its row, and return the names that nothing holds any more."""
+        entity = self._edit(row)
+        self._moved[Space.ID, entity.entry.id] = None
         title = entity.entry.title
-        if title and any(name.links for name in entity.names):
+        if _is_linked(entity):
             # As after a rebuild, its links now lead outside the KB, and so its mentions are NIL.
             entity.entry = Entry(title, title=title)
-        else:
-            del self._entities[row]
-            self._moved[Space.TITLE, title] = None
+            return []
+        del self._entities[row]
+        self._moved[Space.TITLE, title] = None
+        return entity.names
 
     def _put(self, entry: Entry) -> None:
         row = self._find(Space.ID, entry.id)
         self.done["added" if row is None else "replaced"] += 1
-        if row is None:
-            row = self._adopt_target(entry.title or canonical_title(entry.name))
+        if row is not None and _keeps_place(entry, entity := self._edit(row)):
+            old = entity.entry
+            url = entry.url or (old.url if old.qid or _is_linked(entity) else "")
+            entity.entry = replace(entry, title=old.title, qid=entry.qid or old.qid, url=url)
+            return
+        names = [] if row is None else self._release(row)
+        row = self._moved[Space.ID, entry.id] = self._claim(entry.title or canonical_title(entry.name))
         entity = self._edit(row)
-        entity.entry = replace(entry, title=entity.entry.title, qid=entry.qid or entity.entry.qid)
-        entity.is_disambiguation = False
-        self._moved[Space.ID, entry.id] = row
+        described = entry if entity.is_disambiguation else merged(entry, entity.entry)
+        entity.entry, entity.is_disambiguation = replace(described, title=entity.entry.title), False
+        entity.names += names
 
-    def _adopt_target(self, title: str) -> int:
+    def _claim(self, title: str) -> int:
         """The row for a new entry: that of the link target with its title, whose anchors it gets, or a new one."""
-        row = self._find(Space.TITLE, title)
-        if row is not None and not (self._entities.get(row) or self._index.entity(row)).in_kb:
-            return row
-        new_row, self._next_row = self._next_row, self._next_row + 1
-        self._entities[new_row] = Entity(Entry(title, title=title if row is None else ""))
-        self._moved.setdefault((Space.TITLE, title), new_row if row is None else row)
-        return new_row
+        holder = self._find(Space.TITLE, title)
+        for row in self._redirected(title) if holder is None else [holder]:
+            if not self._peek(row).in_kb:
+                return row
+        row, self._next_row = self._next_row, self._next_row + 1
+        self._entities[row] = Entity(Entry(title, title=title if holder is None else ""))
+        if holder is None:
+            self._moved[Space.TITLE, title] = row
+        return row
+
+    def _redirected(self, title: str) -> list[int]:
+        matches = self._index.look_up(Space.EXACT, [title])
+        rows = matches.rows[matches.kinds & Kind.ALIAS.value > 0].tolist()
+        return [row for row in rows if self._find(Space.TITLE, self._peek(row).entry.title) == row]
 
     def _named(self, target: str) -> Entity:
         row = self._find(Space.ID, target)
@@ -133,6 +154,8 @@ class _Delta:
         return self._edit(row)
 
     def _add_alias(self, alias: str, target: str) -> None:
+        if not 0 < len(alias) <= LONGEST_NAME:
+            raise KblinkError(f"an alias of {target!r} has {len(alias):,} characters. Give 1 to {LONGEST_NAME:,}.")
         entity = self._named(target)
         if (name := Name(alias, kinds=Kind.ALIAS.value)) not in entity.names:
             entity.names.append(name)
@@ -158,6 +181,17 @@ class _Delta:
             vectors = {vector: Bags(places[bags.owners], bags.terms, bags.weights) for vector, bags in kept.items()}
             entities = [self._entities[row] for row in run.tolist()]
             yield describe(index.base_size + start, entities, vectors, class_types, index.weighting)
+
+
+def _is_linked(entity: Entity) -> bool:
+    return bool(entity.entry.title) and any(name.links for name in entity.names)
+
+
+def _keeps_place(entry: Entry, old: Entity) -> bool:
+    """A table has no titles, so a row that renames a Wikipedia entity must not cut it off from its links."""
+    if entry.title:
+        return entry.title == old.entry.title
+    return _is_linked(old) or bool(old.entry.qid) or canonical_title(entry.name) == old.entry.title
 
 
 def _class_types(entries: Iterable[Entry]) -> dict[str, str]:

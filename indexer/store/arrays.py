@@ -11,10 +11,11 @@ from indexer.store.schema import ARRAYS
 
 
 def map_file(path: Path, dtype: np.dtype) -> NDArray[Any]:
-    if not path.exists() or not path.stat().st_size:
+    """The whole records of a file. The manifest's check reports one that is missing or cut short."""
+    if not path.exists() or not (count := path.stat().st_size // dtype.itemsize):
         return np.zeros(0, dtype)
     with path.open("rb") as stream:
-        return np.frombuffer(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), dtype)
+        return np.frombuffer(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), dtype, count)
 
 
 def map_arrays(segment: Path) -> dict[str, NDArray[Any]]:

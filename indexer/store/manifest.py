@@ -45,6 +45,8 @@ def read_manifest(folder: Path) -> Manifest:
         manifest = Manifest(**fields)
         if not manifest.segments or not all(name.replace("-", "").isalnum() for name in manifest.segments):
             raise ValueError(manifest.segments)
+        if not all(len(facts) == 3 for facts in manifest.files.values()):
+            raise ValueError(manifest.files)
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise damaged(folder, f"{MANIFEST_NAME} can't be read") from error
     return manifest

@@ -1,5 +1,6 @@
 """Changing an index so that a crash at any point leaves the last commit whole."""
 
+import errno
 import hashlib
 import os
 import re
@@ -16,6 +17,7 @@ from indexer.errors import InputError
 from indexer.store.manifest import MANIFEST_NAME, Manifest, fingerprint, read_manifest
 
 _LOCK_NAME = "kblink-index.lock"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _OUR_FOLDER = re.compile(r"(segment|kblink-scratch)-[0-9a-f]{32}")
 
 
@@ -54,12 +56,19 @@ def transaction(folder: Path, temp_dir: Path | None = None) -> Iterator[Transact
     scratch_name = "kblink-scratch-" + hashlib.sha256(bytes(folder.resolve())).hexdigest()[:32]
     # Workers may run in another working directory.
     home = folder.absolute()
-    change = Transaction(home, home / f"segment-{uuid.uuid4().hex}", (temp_dir or home).absolute() / scratch_name)
+    # A killed run's tasks may live on in a cluster, so each run has a scratch folder of its own inside the index's.
+    name = f"segment-{uuid.uuid4().hex}"
+    change = Transaction(home, home / name, (temp_dir or home).absolute() / scratch_name / name)
     try:
         _sweep(change)
         change.segment.mkdir()
         change.scratch.mkdir(parents=True)
         yield change
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        problem = f"there is no room to write ({os.strerror(error.errno)}). Free some disk space."
+        raise InputError(f"{folder} or {temp_dir}" if temp_dir else folder, problem) from error
     finally:
         _sweep(change)
         lock.release()
@@ -75,7 +84,7 @@ def _refuse_foreign(folder: Path) -> None:
 
 
 def _sweep(change: Transaction) -> None:
-    shutil.rmtree(change.scratch, ignore_errors=True)
+    shutil.rmtree(change.scratch.parent, ignore_errors=True)
     try:
         live = read_manifest(change.folder).segments if (change.folder / MANIFEST_NAME).exists() else []
     except InputError:
