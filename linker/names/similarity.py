@@ -63,6 +63,11 @@ def name_similarity(first: str, second: str) -> float:
         return 0.0
     if one.key == other.key:
         return _SAME_LETTERS
+    if one.is_chinese != other.is_chinese:
+        from linker.languages.transliteration import cross_script_similarity
+
+        chinese, latin = (first, second) if _parsed(first).is_chinese else (second, first)
+        return _BEST_ALIGNMENT * cross_script_similarity(chinese, latin)
     if one.core == other.core:
         return _SAME_CORE
     is_acronym = one.core in other.acronyms or other.core in one.acronyms

@@ -1,0 +1,96 @@
+"""Training examples (§5): each chain's candidates with the truth added, as if all earlier decisions were correct."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.index import Index
+from indexer.text.tokens import Flags, Ints
+from linker.basis.chains import extend_queries
+from linker.basis.clusters import Chain, Clusters, Discovered, separate_chains
+from linker.basis.features import new_cluster
+from linker.basis.filters import distinct_pairs, select_candidates
+from linker.basis.options import Options, Origin
+from linker.basis.seed_features import seeded_options
+from linker.batch import Batch
+from linker.candidates.pairs import Pairs
+from linker.languages.preparation import prepare
+from linker.scheduling import batches
+from linker.settings import Settings
+from linker.training.examples import Example, Truth, all_truths
+
+
+class Labelled(NamedTuple):
+    options: Options
+    chains: Ints
+    """Counted through all examples."""
+    is_correct: Flags
+
+
+@dataclass
+class _Stream:
+    clusters: Clusters
+    of_link: dict[str, Discovered]
+
+
+class Replay:
+    def __init__(self, index: Index, examples: Sequence[Example], reads_wiki_text: bool = True) -> None:
+        self._index, self._examples, self._reads_wiki_text = index, examples, reads_wiki_text
+        self._streams: defaultdict[int, _Stream] = defaultdict(lambda: _Stream(Clusters(), {}))
+        self._uses: Counter[str] = Counter()
+
+    def __iter__(self) -> Iterator[Labelled]:
+        chains_done = examples_done = 0
+        for documents in filter(None, batches(example.document for example in self._examples)):
+            examples = self._examples[examples_done : examples_done + len(documents)]
+            readable = [one.readable for one in prepare(documents, self._index, Settings())]
+            batch = Batch(self._index, readable, self._reads_wiki_text)
+            for part in self._label(batch, examples) if len(batch) else ():
+                yield part._replace(chains=part.chains + chains_done)
+            chains_done, examples_done = chains_done + len(batch), examples_done + len(documents)
+
+    def _label(self, batch: Batch, examples: Sequence[Example]) -> Iterator[Labelled]:
+        chains, truths = extend_queries(batch), all_truths(examples)
+        rows = np.array([-1 if truth.row is None else truth.row for truth in truths])
+        is_nil = np.array([truth.nil for truth in truths])
+        linked = np.flatnonzero(~is_nil)
+        pairs = distinct_pairs(
+            [select_candidates(batch, chains), Pairs(linked, rows[linked], np.zeros(len(linked), "f"))]
+        )
+        is_truth = pairs.rows == rows[pairs.mentions]
+        is_new = np.bincount(pairs.mentions, is_truth, len(batch)) == 0
+        if len(pairs):
+            seeded = seeded_options(batch, chains, pairs)
+            # Labels seldom say which title outside the KB a NIL is, and then any may be the right one.
+            may_be_truth = (rows[pairs.mentions] < 0) & (seeded.origins == Origin.TITLE)
+            yield Labelled(seeded, pairs.mentions, is_truth | may_be_truth)
+        new = new_cluster(batch, chains)
+        waiting = enumerate(separate_chains(chains, new))
+        for example in examples:
+            stream = self._stream_for(example)
+            for truth, (number, chain) in zip(example.truths, waiting, strict=False):
+                is_new[number] &= truth.link not in stream.of_link
+                yield from _discovered(stream, number, chain, truth)
+        yield Labelled(new, np.arange(len(batch)), is_new)
+
+    def _stream_for(self, example: Example) -> _Stream:
+        """Passages of one document may overlap, so each is clustered apart from the others."""
+        name = example.document.id
+        stream = self._streams[self._uses[name]]
+        self._uses[name] += bool(name)
+        stream.clusters.start_document()
+        return stream
+
+
+def _discovered(stream: _Stream, number: int, chain: Chain, truth: Truth) -> Iterator[Labelled]:
+    own, similar = stream.of_link.get(truth.link), stream.clusters.similar(chain)
+    if own and own not in similar:
+        similar.append(own)
+    if similar:
+        is_own = np.array([cluster is own for cluster in similar])
+        yield Labelled(stream.clusters.options(chain, similar), np.full(len(similar), number), is_own)
+    if truth.nil:
+        stream.of_link[truth.link] = stream.clusters.add(chain, own)

@@ -1,0 +1,16 @@
+"""The system of Basis 2012."""
+
+from functools import partial
+
+from linker.basis.inference import Basis, IncrementalClustering
+from linker.basis.model import Model
+from linker.ranking.learned import SHIPPED_MODELS
+from linker.settings import Settings
+from linker.systems.system import System
+
+SHIPPED_MODEL = SHIPPED_MODELS / "basis.npz"
+
+
+def basis(settings: Settings) -> System:
+    parts = Basis(Model.load(settings.model or SHIPPED_MODEL))
+    return System(parts.candidates, parts.rank, partial(IncrementalClustering, parts))
