@@ -2,23 +2,26 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.lucene.jvm import refuse_after_fork
 from indexer.store.entity import Entity
+from linker.arguments import checked_document, many, path_of, refuse_unknown_options, string
 from linker.decision import Decision
-from linker.formats.tac_job import TacJob
 from linker.nil.strategy import Cluster, NilStrategy
 from linker.pipeline import Decided, Pipeline
-from linker.records import MAX_DOCUMENT_CHARACTERS, Document, Hit, LinkedDocument, Mention, Span
+from linker.records import PAUSE, Candidate, Document, Hit, LinkedDocument, Mention, Pause
 from linker.scheduling import Scheduler
 from linker.search import finding
-from linker.search.entries import entity_with_id
+from linker.search.entries import candidates_of, entity_with_id
 from linker.settings import Settings
+
+if TYPE_CHECKING:
+    from linker.formats.tac_job import TacJob
 
 
 class Linker:
@@ -32,14 +35,17 @@ class Linker:
         workers: int | None = None,
         cluster: str | None = None,
     ) -> None:
-        self._pipeline = Pipeline(index, settings)
+        if workers is not None and (not isinstance(workers, int) or workers < 1):
+            raise KblinkError(f"workers is {workers!r:.60}. Give a whole number of at least 1, or None.")
+        pipeline = Pipeline(index, settings)
+        self._pipeline: Pipeline | None = pipeline
         self._workers, self._cluster = workers, cluster
-        self._clustering = threading.Lock()
+        self._clustering, self._switching = threading.Lock(), threading.Lock()
         self._memory = None
         if memory:
             from linker.memory.strategy import open_memory
 
-            self._memory = open_memory(memory, self._pipeline)
+            self._memory = open_memory(memory, pipeline)
 
     @classmethod
     def open(
@@ -53,48 +59,61 @@ class Linker:
         **settings: Any,
     ) -> Self:
         """Open an index. The other keywords are the fields of `Settings`."""
-        chosen = Settings(model=Path(model).absolute() if model else None, **settings)
-        return cls(Index.open(index), chosen, Path(memory) if memory else None, workers, cluster)
+        refuse_unknown_options(settings, Settings)
+        chosen = Settings(model=path_of(model, "model").absolute() if model else None, **settings)
+        memory_folder = path_of(memory, "memory") if memory else None
+        return cls(Index.open(path_of(index, "index")), chosen, memory_folder, workers, cluster)
 
     @property
     def index(self) -> Index:
-        return self._pipeline.index
+        return self._open_pipeline().index
 
     @property
     def has_memory(self) -> bool:
         return self._memory is not None
 
+    def _open_pipeline(self) -> Pipeline:
+        refuse_after_fork()
+        if (pipeline := self._pipeline) is None:
+            raise KblinkError("this linker is closed. Open the index again, or use the results inside the with block.")
+        return pipeline
+
     def refresh(self) -> bool:
         """Switch to the index's latest update or build, and tell whether there was one. Running calls keep the old."""
         if self.index.is_current():
             return False
-        self._pipeline = Pipeline(Index.open(self.index.folder), self._pipeline.settings)
+        with self._switching:
+            pipeline = self._open_pipeline()
+            if not pipeline.index.is_current():
+                self._pipeline = Pipeline(Index.open(pipeline.index.folder), pipeline.settings)
         return True
 
     def link(
         self, text: str, spans: Iterable[Sequence[Any]] | None = None, *, language: str = "", explain: bool = False
     ) -> LinkedDocument:
         """Link the given spans, each `(start, end)` or `(start, end, type)`, or else every name in the text."""
-        given = None if spans is None else tuple(Span(*span) for span in spans)
-        (linked,) = self.link_many([Document(text, spans=given, language=language)], explain)
+        if not isinstance(text, str):
+            raise KblinkError(f"the text is {text!r:.60}. Give a string, or use link_many for a list or a Document.")
+        (linked,) = self.link_many([Document(text, spans=cast(Any, spans), language=language)], explain)
         return linked
 
-    def link_many(self, documents: Iterable[Document | str | None], explain: bool = False) -> Iterator[LinkedDocument]:
+    def link_many(self, documents: Iterable[Document | str | Pause], explain: bool = False) -> Iterator[LinkedDocument]:
         """Link documents lazily and in order. NILs are clustered across the call, or across all time with a memory.
 
-        Documents are read a batch ahead. `None` among them means that the input pauses, and has all answered now.
+        Documents are read a batch ahead. `PAUSE` among them has all those before it answered now.
         """
-        refuse_after_fork()
-        if isinstance(documents, str):
-            raise KblinkError("link_many takes many documents, and was given one string. Use link.")
-        pipeline = self._pipeline
+        return self._link_many(_checked(many(documents, "link_many")), explain)
+
+    def _link_many(self, documents: Iterable[Document | None], explain: bool) -> Iterator[LinkedDocument]:
+        pipeline = self._open_pipeline()
         clusters = self._memory or pipeline.new_nil_strategy()
-        scheduler = Scheduler(pipeline, self._workers, self._cluster, explain)
-        for batch in scheduler.decide(map(_checked, documents)):
+        for batch in Scheduler(pipeline, self._workers, self._cluster, explain).decide(documents):
             with self._clustering:
+                self._open_pipeline()
                 linked = [_linked(decided, clusters) for decided in batch]
                 clusters.commit()
             yield from linked
+            self._open_pipeline()
 
     def search(self, query: str, limit: int = 10) -> list[Hit]:
         """Find entries by id, name or words, and by fields such as `type:PER facts:geneva`. Exact names come first."""
@@ -106,11 +125,22 @@ class Linker:
 
     def entity(self, id: str) -> Entity | None:
         """The entry with this id, and the strings that link to it, the commonest first."""
-        return entity_with_id(self.index, id)
+        return entity_with_id(self.index, string(id, "the id"))
+
+    def candidates(self, name: str) -> list[Candidate]:
+        """What a string means with no context, by its share of the links, the likeliest first."""
+        return candidates_of(self.index, string(name, "the name"))
 
     def close(self) -> None:
-        if self._memory:
-            self._memory.close()
+        """Release the index and the memory. Calls that are still running fail."""
+        refuse_after_fork()
+        with self._switching, self._clustering:
+            pipeline, self._pipeline = self._pipeline, None
+            memory, self._memory = self._memory, None
+        if memory:
+            memory.close()
+        if pipeline:
+            pipeline.index.close()
 
     def __enter__(self) -> Self:
         return self
@@ -119,29 +149,15 @@ class Linker:
         self.close()
 
 
-def link_queries(linker: Linker, job: TacJob, explain: bool = False) -> list[Mention]:
+def link_queries(linker: Linker, job: "TacJob", explain: bool = False) -> list[Mention]:
     """The answer to each query of a TAC job, in query order."""
     linked = list(linker.link_many(job.documents, explain))
     return [linked[document].mentions[span] for document, span in job.places]
 
 
-def _checked(document: Document | str | None) -> Document | None:
-    if document is None:
-        return None
-    if isinstance(document, str):
-        document = Document(document)
-    if not isinstance(document, Document):
-        raise KblinkError(f"{document!r:.60} is no document. Give a string or a Document.")
-    name, size = f"document {document.id!r}" if document.id else "the document", len(document.text)
-    if size > MAX_DOCUMENT_CHARACTERS:
-        raise KblinkError(f"{name} has {size:,} characters, and the limit is {MAX_DOCUMENT_CHARACTERS:,}. Split it.")
-    if document.spans is None:
-        return document
-    spans = tuple(span if isinstance(span, Span) else Span(*span) for span in document.spans)
-    for start, end, _ in spans:
-        if not 0 <= start < end <= size:
-            raise KblinkError(f"{name} has {size:,} characters, so {start} to {end} is no span. Ends are exclusive.")
-    return replace(document, spans=spans)
+def _checked(documents: Iterable[Document | str | Pause]) -> Iterator[Document | None]:
+    numbers = count(1)
+    return (None if one is PAUSE else checked_document(one, next(numbers)) for one in documents)
 
 
 def _linked(decided: Decided, clusters: NilStrategy) -> LinkedDocument:

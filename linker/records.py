@@ -1,10 +1,24 @@
 """What the linker takes and gives. Offsets are half-open and count characters."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 # A long novel has about three million.
 MAX_DOCUMENT_CHARACTERS = 10_000_000
+
+
+class Pause(Enum):
+    """Among the documents of `link_many`, it has those before it answered without waiting for a full batch."""
+
+    PAUSE = "pause"
+
+
+PAUSE: Final = Pause.PAUSE
 
 
 class Span(NamedTuple):
@@ -71,6 +85,7 @@ class Mention:
 
 
 _ALWAYS_WRITTEN = ("start", "end", "text", "type", "link", "nil", "title", "confidence")
+TABLE_COLUMNS = ("id", *_ALWAYS_WRITTEN, "qid", "url")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +94,32 @@ class LinkedDocument:
     text: str
     mentions: tuple[Mention, ...]
     language: str = "en"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document as `link-text` writes it."""
+        return {"id": self.id, "mentions": [mention.to_dict() for mention in self.mentions]}
+
+    def rows(self) -> list[tuple[Any, ...]]:
+        """A row of `TABLE_COLUMNS` for each mention."""
+        return [(self.id, *(getattr(mention, name) for name in TABLE_COLUMNS[1:])) for mention in self.mentions]
+
+    def to_frame(self) -> "DataFrame":
+        """A pandas table with a row for each mention."""
+        return to_frame([self])
+
+    def _repr_html_(self) -> str:
+        from linker.highlighting import to_html
+
+        return to_html(self)
+
+
+def to_frame(documents: Iterable[LinkedDocument]) -> "DataFrame":
+    """A pandas table with a row for each mention. Its index is the position of the mention's document."""
+    from pandas import DataFrame, Index
+
+    placed = [(position, row) for position, linked in enumerate(documents) for row in linked.rows()]
+    positions = Index([position for position, _ in placed], dtype=int, name="document")
+    return DataFrame([row for _, row in placed], positions, TABLE_COLUMNS)
 
 
 @dataclass(frozen=True, slots=True)

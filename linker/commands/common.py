@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from indexer.errors import KblinkError
+from linker.formats.printable import printable
 
 DEFAULT_INDEX = Path("indexes/default")
 
@@ -31,7 +32,7 @@ ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run 
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def command(function: Callable[..., None]) -> typer.Typer:

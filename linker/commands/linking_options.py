@@ -47,14 +47,25 @@ def _shared_options(
 
 def with_linker(function: Callable[..., None], without: tuple[str, ...] = ()) -> Callable[..., None]:
     """Give a command the shared options, and pass it the opened linker as its first argument."""
+
+    @functools.wraps(function)
+    def run(open_linker: Callable[[], Linker], **options: Any) -> None:
+        with open_linker() as linker:
+            function(linker, **options)
+
+    return with_linker_opener(run, without)
+
+
+def with_linker_opener(function: Callable[..., None], without: tuple[str, ...] = ()) -> Callable[..., None]:
+    """The same for a command that may need no index: its first argument opens the linker."""
     shared = {
         name: option for name, option in inspect.signature(_shared_options).parameters.items() if name not in without
     }
 
     @functools.wraps(function)
     def run(**options: Any) -> None:
-        with Linker.open(**{name: options.pop(name) for name in shared}) as linker:
-            function(linker, **options)
+        open_linker = functools.partial(Linker.open, **{name: options.pop(name) for name in shared})
+        function(open_linker, **options)
 
     own = list(inspect.signature(function).parameters.values())[1:]
     run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]

@@ -12,9 +12,9 @@ from indexer.files import list_files
 from indexer.sources.table_text import STANDARD_INPUT
 from linker.formats.documents import InputDocument, ReadingOptions, read_documents
 from linker.formats.idle import with_idle_marks
-from linker.records import Document, LinkedDocument
+from linker.records import PAUSE, Document, LinkedDocument, Pause
 
-LinkMany = Callable[[Iterable[Document | None]], Iterable[LinkedDocument]]
+LinkMany = Callable[[Iterable[Document | Pause]], Iterable[LinkedDocument]]
 
 
 class DocumentStream:
@@ -33,11 +33,11 @@ class DocumentStream:
             self.linked_count += 1
             yield unanswered.popleft().with_source_offsets(linked)
 
-    def _documents(self, unanswered: deque[InputDocument]) -> Iterator[Document | None]:
+    def _documents(self, unanswered: deque[InputDocument]) -> Iterator[Document | Pause]:
         items = read_documents(self._files, self._options)
         for item in with_idle_marks(items) if any(map(_can_keep_waiting, self._files)) else items:
             if item is None:
-                yield None
+                yield PAUSE
             elif isinstance(item, InputError):
                 self.failed_count += 1
                 self._report(item)

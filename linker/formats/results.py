@@ -9,7 +9,7 @@ import orjson
 
 from indexer.sources.tables import SafeCsvWriter
 from linker.formats.edl import EdlWriter
-from linker.records import LinkedDocument
+from linker.records import TABLE_COLUMNS, LinkedDocument
 
 
 class OutputFormat(StrEnum):
@@ -21,7 +21,6 @@ class OutputFormat(StrEnum):
 WriteDocument = Callable[[LinkedDocument], None]
 
 _FORMAT_OF_SUFFIX = {".csv": OutputFormat.CSV, ".edl": OutputFormat.EDL, ".tab": OutputFormat.EDL}
-_CSV_COLUMNS = ("start", "end", "text", "type", "link", "nil", "title", "confidence", "qid", "url")
 
 
 def output_format_of(path: Path | None) -> OutputFormat:
@@ -41,19 +40,19 @@ def result_writer(stream: TextIO, output_format: OutputFormat) -> WriteDocument:
 
 def _json_lines(stream: TextIO) -> WriteDocument:
     def write(document: LinkedDocument) -> None:
-        record = {"id": document.id, "mentions": [mention.to_dict() for mention in document.mentions]}
-        stream.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY).decode())
+        options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+        stream.write(orjson.dumps(document.to_dict(), option=options).decode())
 
     return write
 
 
 def _csv(stream: TextIO) -> WriteDocument:
     rows = SafeCsvWriter(stream)
-    rows.write(("id", *_CSV_COLUMNS))
+    rows.write(TABLE_COLUMNS)
 
     def write(document: LinkedDocument) -> None:
-        for mention in document.mentions:
-            rows.write((document.id, *(getattr(mention, column) for column in _CSV_COLUMNS)))
+        for row in document.rows():
+            rows.write(row)
 
     return write
 

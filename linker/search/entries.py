@@ -7,7 +7,9 @@ from indexer.index import Index
 from indexer.records import Entry
 from indexer.store.entity import Entity
 from indexer.store.schema import Space
-from linker.records import Hit
+from indexer.text.folding import tidy
+from linker.candidates.dictionaries import exct_then_lnrm
+from linker.records import Candidate, Hit
 
 _SNIPPET_CHARACTERS = 200
 
@@ -19,6 +21,12 @@ def entity_with_id(index: Index, entity_id: str) -> Entity | None:
     entity = index.entity(row)
     entry = replace(entity.entry, type=index.label(row).type)
     return replace(entity, entry=entry, names=sorted(entity.names, key=lambda name: (-name.links, name.string)))
+
+
+def candidates_of(index: Index, name: str) -> list[Candidate]:
+    pairs = exct_then_lnrm(index, [tidy(name)])
+    labels = map(index.label, pairs.rows.tolist())
+    return [Candidate(one.id, one.title, round(p, 4)) for one, p in zip(labels, pairs.scores.tolist(), strict=True)]
 
 
 def hit_of(index: Index, row: int) -> Hit:

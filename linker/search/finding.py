@@ -8,6 +8,7 @@ from indexer.lucene.query import MOST_WORDS, Field, all_of, any_of, fuzzy, prefi
 from indexer.records import ENTITY_TYPES
 from indexer.store.schema import Kind, Space, Trait
 from indexer.text.folding import folded_words, name_key, tidy
+from linker.arguments import string
 from linker.records import Hit
 from linker.search.entries import hit_of
 from linker.search.syntax import Condition, Query, parse_query
@@ -56,9 +57,7 @@ def complete(index: Index, prefix: str, limit: int) -> list[Hit]:
 
 
 def _checked(text: str, limit: int) -> str:
-    if not isinstance(text, str):
-        raise KblinkError(f"{text!r:.60} is no search. Give a string.")
-    if len(text) > LONGEST_QUERY:
+    if len(string(text, "the search")) > LONGEST_QUERY:
         raise KblinkError(f"the search has {len(text):,} characters, and the limit is {LONGEST_QUERY:,}. Shorten it.")
     if not isinstance(limit, int) or not 1 <= limit <= MOST_HITS:
         raise KblinkError(f"the limit is {limit!r:.60}. Give a whole number from 1 to {MOST_HITS:,}.")

@@ -14,14 +14,14 @@ from linker.formats.document_stream import DocumentStream
 from linker.formats.documents import InputFormat, ReadingOptions
 from linker.formats.idle import with_idle_marks
 from linker.formats.results import OutputFormat, output_format_of, result_writer
-from linker.records import LinkedDocument, Mention
+from linker.records import PAUSE, LinkedDocument, Mention
 
 
 def link_capitals(documents):
     """Like the linker, it answers only when the input ends or is idle."""
     held = []
     for document in documents:
-        if document is None:
+        if document is PAUSE:
             yield from held
             held = []
             continue

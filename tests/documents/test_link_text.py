@@ -28,7 +28,8 @@ def link_text(index, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.txt").write_bytes(TEXT.encode())
     (tmp_path / "bad.jsonl").write_text("{")
-    return lambda *arguments: CliRunner().invoke(app, [*arguments, "--index", str(index)], catch_exceptions=False)
+    options = ["--index", str(index), "--system", "cascade"]
+    return lambda *arguments: CliRunner().invoke(app, [*arguments, *options], catch_exceptions=False)
 
 
 def test_names_are_linked_at_their_own_offsets(link_text):
@@ -53,7 +54,7 @@ def test_explanations_are_never_dropped_silently(link_text):
 
 
 def test_each_line_of_a_pipe_is_answered_before_the_next(index):
-    arguments = command_line("link_text", "-", "--lines", "--index", index)
+    arguments = command_line("link_text", "-", "--lines", "--index", index, "--system", "cascade")
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         for name, link in [("Acme Anvils", "007"), ("Bolt Bakeries", "008")]:
             print(f"Shares of {name} rose.", file=process.stdin, flush=True)

@@ -1,0 +1,99 @@
+"""Building and updating an index from Python. The builder's libraries are imported only when they are needed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import KblinkError
+from indexer.lucene.jvm import DEFAULT_HEAP
+from indexer.records import Entry, Fact
+from linker.arguments import many, path_of, refuse_unknown_options, string, strings
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+_ORIGIN = "the given entries"
+_TEXT_FIELDS = ("name", "id", "type", "text", "fact_class", "title", "qid", "url")
+
+
+def build_index(
+    index: str | PathLike[str],
+    entries: Iterable[Entry | str] | None = None,
+    *,
+    kb: Paths = (),
+    wikipedia: Paths = (),
+    wikidata: Paths = (),
+    crosswikis: Paths = (),
+    names: Paths = (),
+    heap: str = DEFAULT_HEAP,
+    temp_dir: str | PathLike[str] | None = None,
+    workers: int | None = None,
+    **options: Any,
+) -> dict[str, int]:
+    """Build an index of entries, or bare names, and of files, and return its counts.
+
+    The other keywords are the fields of `indexer.build.sources.Sources`.
+    """
+    from indexer.build.builder import build
+    from indexer.build.sources import Sources
+
+    refuse_unknown_options(options, Sources)
+    files = {"kb": kb, "wikipedia": wikipedia, "wikidata": wikidata, "crosswikis": crosswikis, "names": names}
+    options |= {name: _paths(paths, name) for name, paths in files.items()}
+    sources = Sources(entries=None if entries is None else _entries(entries), **options)
+    spill = path_of(temp_dir, "temp_dir") if temp_dir else None
+    return build(path_of(index, "index"), sources, heap=heap, temp_dir=spill, workers=workers)
+
+
+def update_index(
+    index: str | PathLike[str],
+    entries: Iterable[Entry | str] = (),
+    *,
+    remove: Iterable[str] = (),
+    add_aliases: Iterable[tuple[str, str]] = (),
+    remove_aliases: Iterable[tuple[str, str]] = (),
+    heap: str = DEFAULT_HEAP,
+) -> dict[str, int]:
+    """Make all the changes in one commit, and return what was done. An entry replaces the one with its id.
+
+    Each alias is a name, and an id or title. An open `Linker` sees the changes after `refresh`.
+    """
+    from indexer.build.sources import checked
+    from indexer.build.updater import Changes, update
+
+    changes = Changes(
+        entries={_ORIGIN: checked(_entries(entries), _ORIGIN)},
+        remove=strings(remove, "remove"),
+        add_aliases=_pairs(add_aliases, "add_aliases"),
+        remove_aliases=_pairs(remove_aliases, "remove_aliases"),
+    )
+    return update(path_of(index, "index"), changes, heap=heap)
+
+
+def _paths(paths: Paths, name: str) -> list[Path]:
+    return [path_of(path, name) for path in ([paths] if isinstance(paths, str | PathLike) else many(paths, name))]
+
+
+def _entries(entries: Iterable[Entry | str]) -> Iterator[Entry]:
+    return (_entry(entry, f"entry {number}") for number, entry in enumerate(many(entries, "entries"), 1))
+
+
+def _entry(entry: Entry | str, place: str) -> Entry:
+    if isinstance(entry, str):
+        entry = Entry(entry)
+    if not isinstance(entry, Entry):
+        raise KblinkError(f"{place} is {entry!r:.60}. Give an Entry or a name.")
+    for field in _TEXT_FIELDS:
+        string(getattr(entry, field), f"the {field} of {place}")
+    facts = tuple(Fact(*pair) for pair in _pairs(entry.facts, f"the facts of {place}"))
+    return replace(entry, aliases=strings(entry.aliases, f"the aliases of {place}"), facts=facts)
+
+
+def _pairs(given: Iterable[tuple[str, str]], name: str) -> list[tuple[str, str]]:
+    pairs = []
+    for pair in many(given.items() if isinstance(given, Mapping) else given, name):
+        if not isinstance(pair, tuple | list) or len(pair) != 2 or not all(isinstance(part, str) for part in pair):
+            raise KblinkError(f"{name}: {pair!r:.60} is no pair of strings. Give a list of such pairs.")
+        pairs.append((pair[0], pair[1]))
+    return pairs
