@@ -1,0 +1,60 @@
+"""Reading a request's JSON within limits, and writing answers and one-line refusals."""
+
+import codecs
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import TypeAdapter, ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Message
+
+Shape = TypeVar("Shape")
+
+
+def json_response(content: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY), status, headers, "application/json")
+
+
+def refusal(status: int, problem: str, headers: Mapping[str, str] | None = None) -> Response:
+    return json_response({"detail": problem}, status, headers)
+
+
+def refuse_above(limit: int, count: int, things: str) -> None:
+    if count > limit:
+        raise HTTPException(413, f"the request has more than {limit:,} {things}. Split it.")
+
+
+def limited(request: Request, most_bytes: int) -> Request:
+    """The same request, whose body is refused as soon as it is known to be too long, even if it comes in chunks."""
+    refuse_above(most_bytes, int(request.headers.get("content-length", 0)), "bytes")
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        refuse_above(most_bytes, received, "bytes")
+        return message
+
+    return Request(request.scope, receive)
+
+
+def parsed(shape: TypeAdapter[Shape], json: bytes, name: str) -> Shape:
+    """Pydantic's parser refuses lone surrogates and deep nesting, which the standard library's lets through."""
+    try:
+        return shape.validate_json(json.removeprefix(codecs.BOM_UTF8))
+    except ValidationError as error:
+        fault = error.errors(include_url=False)[0]
+        if fault["type"] == "json_invalid":
+            raise HTTPException(400, f"{name}: {fault['msg']}. Send JSON in UTF-8.") from None
+        raise HTTPException(422, described({**fault, "loc": (name, *fault["loc"])})) from None
+
+
+def described(fault: Mapping[str, Any]) -> str:
+    """One of Pydantic's errors as a line."""
+    place = ".".join(str(part)[:40] for part in fault["loc"])
+    value = "" if fault["type"] == "missing" else f" is {fault['input']!r:.60}"
+    return f"{place}{value}: {fault['msg']}. See /docs."

@@ -1,0 +1,49 @@
+"""Candidates that a cell needs and running text does not: by id, by whole name, by misspelt name and by facts alone."""
+
+from collections.abc import Sequence
+
+from indexer.index import Index
+from indexer.lucene.query import Field, all_of, any_of, each_word, fuzzy, preferring, term
+from indexer.store.schema import Kind, Space, Trait
+from indexer.text.folding import folded_words, name_key
+
+_WHOLE_NAME = int(Kind.TITLE | Kind.ALIAS)
+_STRAY_SHARE_OF_LINKS = 0.05
+_NEAR_MISSES = 20
+# Each misspelt word becomes up to fifty of Lucene's 1,024 clauses.
+_MOST_FUZZY_WORDS = 6
+
+
+def sole_bearers(index: Index, name: str) -> list[int]:
+    """The entries with this whole name or id, unless the index knows the string to mean anything else as well."""
+    with_id = index.look_up(Space.ID, [name]).rows.tolist()
+    matches = index.look_up(Space.EXACT, [name])
+    if not len(matches.rows) and not with_id:
+        matches = index.look_up(Space.KEY, [name_key(name)])
+    are_entries = (index.records(matches.rows)["traits"] & Trait.IN_KB) > 0
+    bears = are_entries & ((matches.kinds & _WHOLE_NAME) > 0)
+    others = matches.where(~bears)
+    if others.kinds.any() or others.links.sum() > _STRAY_SHARE_OF_LINKS * matches.links.sum():
+        return []
+    return list(dict.fromkeys([*with_id, *matches.rows[bears].tolist()]))
+
+
+def near_misses(index: Index, name: str, values: Sequence[str], types: Sequence[str]) -> list[int]:
+    """Entries with much the same name, those with the values and types first. With no name, any with the values."""
+    words, key = folded_words(name)[:_MOST_FUZZY_WORDS], name_key(name)
+    facts = any_of(each_word(Field.FACTS, folded_words(" ".join(values))))
+    spellings = [
+        term(Field.ANCHORS, key, 4),
+        fuzzy(Field.ANCHORS, key, _edits(key)),
+        *each_word(Field.NAMES, words),
+        *(fuzzy(Field.NAMES, word, _edits(word)) for word in words),
+    ]
+    if not (required := any_of(spellings) if name else facts):
+        return []
+    preferred = [facts, *(term(Field.TYPE, name_key(one)) for one in types)]
+    (rows,) = index.search([preferring(all_of([required, term(Field.TYPE, "inkb", 0)]), preferred)], _NEAR_MISSES)
+    return [*index.look_up(Space.ID, [name]).rows.tolist(), *rows]
+
+
+def _edits(word: str) -> int:
+    return (len(word) > 3) + (len(word) > 6)
