@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from indexer.index import Index
+from linker.languages.detection import CHINESE, ENGLISH, LANGUAGES, SPANISH, detect, language_code
 from linker.mentions.finder import with_mentions
 from linker.records import Document
 from linker.settings import Settings
@@ -18,5 +19,33 @@ class Prepared(NamedTuple):
 
 
 def prepare(documents: Sequence[Document], index: Index, settings: Settings) -> list[Prepared]:
-    documents = [replace(one, language=one.language or settings.language or "en") for one in documents]
-    return [Prepared(document, document) for document in with_mentions(documents, index, settings)]
+    given, kb_language = language_code(settings.language), index.manifest.language.partition("-")[0]
+    default = kb_language if kb_language in LANGUAGES else ENGLISH
+    documents = [
+        replace(one, language=language_code(one.language) or given or detect(one.text, default)) for one in documents
+    ]
+    if not settings.ner:
+        documents = [_with_chinese_names(index, one) for one in documents]
+    documents = with_mentions(documents, index, settings)
+    return [Prepared(one, _in_english(index, one) if kb_language == ENGLISH else one) for one in documents]
+
+
+# Each language's module is imported on first use, so that English documents never pay for it.
+def _with_chinese_names(index: Index, document: Document) -> Document:
+    if document.language != CHINESE or document.spans is not None:
+        return document
+    from linker.languages import chinese
+
+    return chinese.with_names(index, document)
+
+
+def _in_english(index: Index, document: Document) -> Document:
+    if document.spans and document.language == CHINESE:
+        from linker.languages import chinese
+
+        return chinese.in_english(index, document)
+    if document.spans and document.language == SPANISH:
+        from linker.languages import spanish
+
+        return spanish.in_english(index, document)
+    return document

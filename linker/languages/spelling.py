@@ -26,6 +26,8 @@ _LETTERS = 27
 _CHUNKS_TRIED = 40
 # A path this much less probable than the best one of its length is given up.
 _BEAM = 1e-5
+_UNLIKELY_START = 1e-3
+_USUAL_USES = 40
 _INITIAL = re.compile("[zcs]h|[^aeiou]?")
 
 
@@ -83,6 +85,8 @@ class SpellingModel:
         """The log of how much likelier the word is as this part's spelling than as that of any name."""
         if not 0 < len(part) <= LONGEST_PART or not len(part) - 1 <= len(word) <= 4 * len(part) + 3:
             return IMPOSSIBLE
+        if self._letter(*next(chunk_letters(part[0], word))) < _UNLIKELY_START:
+            return IMPOSSIBLE
         reached = {0: 1.0}
         *leading, last = places(part)
         for place in leading:
@@ -98,6 +102,10 @@ class SpellingModel:
     def similarity(self, part: str, word: str) -> float:
         """The evidence as a probability, were a true spelling and a look-alike equally common."""
         return 0.5 + 0.5 * math.tanh((self.evidence(part, word) - self._middle) / self._spread / 2)
+
+    def is_spelling(self, characters: str) -> bool:
+        """Whether all these characters are among the few hundred that foreign names are usually written in."""
+        return all(character in self._counts and self._total(character) >= _USUAL_USES for character in characters)
 
     def _likely_chunks(self, place: tuple[str, str]) -> tuple[NDArray[np.object_], NDArray[np.float64]]:
         contexts = chunk_contexts(*place)

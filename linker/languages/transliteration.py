@@ -4,11 +4,9 @@ import re
 from functools import lru_cache
 
 from indexer.text.folding import folded_words, name_key
+from linker.languages.detection import HAN
 from linker.languages.romanisation import romanisations
 from linker.languages.spelling import LONGEST_PART, shipped_model
-
-HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-"""The ranges of Chinese characters, for a regular expression's class."""
 
 _PARTS = re.compile(f"[{HAN}]+|[^\\W_{HAN}]+")
 _MOST_PARTS = 8

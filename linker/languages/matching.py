@@ -1,0 +1,181 @@
+"""Finding the index's names that a foreign name's pieces spell out."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import wraps
+from itertools import permutations, product
+from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from indexer.index import Index
+from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
+from indexer.records import ENTITY_TYPES
+from indexer.store.name_table import Matches
+from indexer.store.schema import GIVEN_KINDS, Space, Trait, Vector
+from indexer.text.bags import group_starts
+from indexer.text.folding import folded_words, name_key
+from indexer.text.titles import split_title
+from indexer.text.tokens import Ints
+from linker.languages.pieces import Piece, Reading, fit, left_out
+
+LEAST_ODDS = -4.0
+"""Below these log odds, a name is more likely one that the index lacks. See `tools/bench languages`."""
+_KEYS_TRIED = 3_000
+_GUESSES_SEARCHED = 240
+_HITS = 40
+# A small index knows few of the world's names, so its entities are no likelier for being few.
+_FEWEST_LINKS = 4_000_000
+_RIVALS, _RIVAL_MARGIN = 6, 6.0
+_CONTEXT_WEIGHT = 5.0
+_REMEMBERED = 50_000
+
+Result = TypeVar("Result")
+
+
+class Match(NamedTuple):
+    odds: float
+    name: str
+    row: int
+
+
+def remembered(function: Callable[[Index, str], Result]) -> Callable[[Index, str], Result]:
+    """Keep the results for each index, but unlike `lru_cache` let a replaced index close."""
+    results: WeakKeyDictionary[Index, dict[str, Result]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def recall(index: Index, name: str) -> Result:
+        known = results.setdefault(index, {})
+        if len(known) > _REMEMBERED:
+            known = results[index] = {}
+        if name not in known:
+            known[name] = function(index, name)
+        return known[name]
+
+    return recall
+
+
+def named(index: Index, keys: Sequence[str]) -> Matches:
+    """The entities that each key names or links to, the likeliest first. A given name counts as one link."""
+    matches = index.look_up(Space.KEY, keys)
+    matches.links[:] += (matches.kinds & GIVEN_KINDS) > 0
+    return matches.where(matches.links > 0).best_first()
+
+
+def plain_name(index: Index, row: int) -> str:
+    return split_title(index.label(row).title)[0]
+
+
+def best_matches(index: Index, readings: Iterable[Reading], least_odds: float = LEAST_ODDS) -> list[Match]:
+    """The likeliest English names, best first."""
+    found = []
+    for reading in readings:
+        found += _by_key(index, reading)
+        if len(reading) > 1:
+            found += _by_search(index, reading)
+    best: dict[str, Match] = {}
+    for match in sorted(found, key=lambda match: (-match.odds, match.name)):
+        if match.odds >= least_odds and match.odds >= next(iter(best.values()), match).odds - _RIVAL_MARGIN:
+            best.setdefault(name_key(match.name), match)
+    return list(best.values())[:_RIVALS]
+
+
+def in_context(index: Index, matches: Sequence[Match], context: Callable[[], Ints]) -> Match:
+    """Of some rivals, the likeliest given the terms of the document."""
+    if len(matches) == 1:
+        return matches[0]
+    texts = index.vectors(np.array([match.row for match in matches]), Vector.TEXT)
+    shared = np.bincount(texts.owners, texts.weights * np.isin(texts.terms, context()), len(matches))
+    return matches[int(np.argmax([match.odds for match in matches] + _CONTEXT_WEIGHT * shared))]
+
+
+def _priors(index: Index, reading: Reading, rows: Ints, links: Ints | None = None) -> list[float]:
+    records = index.records(rows)
+    links = records["links"] + 1 if links is None else links
+    priors = np.log(links / max(index.manifest.counts.get("links", 0), _FEWEST_LINKS))
+    if types := [piece.type for piece in reading if piece.type]:
+        priors += np.log(records["types"][:, ENTITY_TYPES.index(types[-1])] / 255 + 0.05)
+    return np.where(records["traits"] & Trait.DISAMBIGUATION, -np.inf, priors).tolist()
+
+
+def _orders(reading: Reading) -> Iterator[list[Piece | None]]:
+    """The orders that the pieces may have in English. None stands for "of"."""
+    if not any(piece.is_common for piece in reading):
+        yield list(reading)
+        return
+    for order in permutations(reading) if len(reading) <= 3 else (reading, reading[::-1]):
+        yield list(order)
+        for at in range(1, len(order)):
+            if order[at - 1].type:
+                yield [*order[:at], None, *order[at:]]
+
+
+def _by_key(index: Index, reading: Reading) -> Iterator[Match]:
+    """Whole names, aliases and anchors, which cost next to nothing to try."""
+    orders = list(_orders(reading))
+    room = _KEYS_TRIED / len(orders) / math.prod(len(piece.known) + 1 for piece in reading if not piece.guesses)
+    if room < 1:
+        return
+    share = max(1, int(room ** (1 / max(1, sum(bool(piece.guesses) for piece in reading)))))
+
+    def options(piece: Piece | None) -> list[str]:
+        if not piece:
+            return ["of"]
+        return [*piece.known, *piece.guesses][: share if piece.guesses else None] + [""] * piece.optional
+
+    for order in orders:
+        spellings = list(product(*map(options, order)))
+        keys = "\n".join(map("".join, spellings)).replace(" ", "").split("\n")
+        matches = named(index, keys)
+        if not len(matches.rows):
+            continue
+        priors = np.array(_priors(index, reading, matches.rows, matches.links))
+        likeliest = np.lexsort((-priors, matches.owners))[group_starts(matches.owners)]
+        for owner, row, prior in zip(*(a[likeliest].tolist() for a in (matches.owners, matches.rows, priors)), strict=True):
+            if (evidence := _spelled_evidence(order, spellings[owner])) is not None:
+                title = plain_name(index, row)
+                spelled = " ".join(filter(None, spellings[owner])).title().replace(" Of ", " of ")
+                yield Match(evidence + prior, title if name_key(title) == keys[owner] else spelled, row)
+
+
+def _spelled_evidence(order: list[Piece | None], spelling: tuple[str, ...]) -> float | None:
+    total = 0.0
+    for at, (piece, phrase) in enumerate(zip(order, spelling, strict=True)):
+        if not piece:
+            if not (spelling[at - 1] and spelling[at + 1]):
+                return None
+        elif not phrase:
+            total += left_out(piece)
+        elif (evidence := piece.evidence(phrase)) > 0:
+            total += evidence
+        else:
+            return None
+    return total
+
+
+def _by_search(index: Index, reading: Reading) -> Iterator[Match]:
+    """Names with these words in any order. One guessed piece may be spelled as no guess is."""
+    required = [piece for piece in reading if not piece.optional]
+    share = _GUESSES_SEARCHED // max(1, sum(bool(piece.guesses) for piece in required))
+    clauses = [_clause(piece, share) for piece in required]
+    queries = [preferring(all_of(clauses), [_clause(piece, 3) for piece in reading if piece.optional])]
+    if len(required) > 1:
+        queries += [all_of(clauses[:at] + clauses[at + 1 :]) for at, piece in enumerate(required) if piece.judge]
+    seen: set[int] = set()
+    for query in queries:
+        rows = [row for row in index.search([query], _HITS)[0] if row not in seen]
+        seen.update(rows)
+        matches = []
+        for row, prior in zip(rows, _priors(index, reading, np.array(rows, np.int64)), strict=True):
+            name = plain_name(index, row)
+            if (evidence := fit(reading, folded_words(name))) is not None:
+                matches.append(Match(evidence + prior, name, row))
+        yield from matches
+        if any(match.odds > 0 for match in matches):
+            return
+
+
+def _clause(piece: Piece, guesses: int) -> str:
+    phrases = (all_of(each_word(Field.NAMES, phrase.split())) for phrase in piece.known)
+    return any_of([*phrases, *(term(Field.NAMES, guess) for guess in piece.guesses[:guesses])])

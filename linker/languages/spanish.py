@@ -1,0 +1,141 @@
+"""A Spanish document's twin in English. Most names are the same in both languages, and stay as they are."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from indexer.index import Index
+from indexer.store.schema import Kind
+from indexer.text.folding import folded_words, name_key
+from indexer.text.name_runs import NameRuns
+from indexer.text.tokens import Ints, Tokens
+from linker.languages.detection import SPANISH
+from linker.languages.matching import Match, best_matches, in_context, named, remembered
+from linker.languages.pieces import MOST_PIECES, NAME_EVIDENCE, WORD_EVIDENCE, Piece, name_phrases, word_piece
+from linker.languages.twin import apart_from, places_of, twin
+from linker.languages.vocabulary import Word, common_words, standard_names
+from linker.records import Document
+
+_WORD = re.compile(r"[^\W\d_]+")
+_JOINING = frozenset(["de", "del", "el", "la", "los", "las", "y", "e", "en", "para", "a", "al"])
+_LONGEST_PHRASE = 5
+_ENDINGS = """
+cion:tion ciones:tions dad:ty dades:ties ia:y ia:e cia:ce ico:ic ica:ic ica:ics ico:ical icos:ic icas:ic ismo:ism ista:ist
+ario:ary aria:ary orio:ory ivo:ive iva:ive oso:ous ano:an ana:an ino:ine es:ese ente:ent ante:ant mento:ment cional:tional
+io:y io:e ales:al es:s o: a: e: o:e a:e os:s as:s os:es as:es os: as: :
+"""
+_COGNATE_ENDINGS = [tuple(rule.split(":")) for rule in _ENDINGS.split()]
+# Spellings that differ regularly between the two languages are made the same before words are compared.
+_RESPELLINGS = [("ph", "f"), ("th", "t"), ("y", "i"), ("k", "c"), ("qu", "c"), ("z", "s"), ("ti", "ci"), ("h", "")]
+_ALIKE = 0.8
+_SHORTEST_COGNATE = 5
+
+
+def in_english(index: Index, document: Document) -> Document:
+    text, asked = document.text, places_of(document)
+    tokens = Tokens([text])
+    first, stop = NameRuns(tokens).every
+    origin = tokens.text_starts[0]
+    runs = zip((tokens.starts[first] - origin).tolist(), (tokens.ends[stop - 1] - origin).tolist(), strict=True)
+    names, done = {}, 0
+    for start, end in sorted(apart_from(asked, sorted(runs, key=lambda run: run[::-1])), key=lambda run: (run[0], -run[1])):
+        if start >= done and name_key(text[start:end]) in standard_names(SPANISH):
+            names[start, end], done = _matches(index, text[start:end])[0].name, end
+
+    @cache
+    def context() -> Ints:
+        return np.unique(Tokens([*names.values(), _plain(text)]).terms)
+
+    chosen = cache(lambda name: in_context(index, _matches(index, name), context).name)
+    english = {(start, end): chosen(text[start:end]) for start, end in asked}
+    return twin(document, names | english, lambda start, end: _plain(text[start:end]))
+
+
+def _plain(text: str) -> str:
+    """Words in lower case, as far as they are known. Cognates already share their stems with the KB's words."""
+    return _WORD.sub(lambda found: _plain_word(found[0]), text)
+
+
+def _plain_word(word: str) -> str:
+    if not word.islower():
+        return word
+    key = name_key(word)
+    if known := _common_word(key):
+        return known.english[0]
+    return word
+
+
+def _common_word(key: str) -> Word | None:
+    words = common_words(SPANISH)
+    if key in words:
+        return words[key]
+    for singular in (key.removesuffix("s"), key.removesuffix("es")):
+        if len(singular) > 2 and (word := words.get(singular)):
+            plurals = (re.sub("(?<![aeiou])y$", "ie", english) + "s" for english in word.english)
+            return word._replace(english=(*word.english, *plurals))
+    return None
+
+
+@remembered
+def _matches(index: Index, name: str) -> list[Match]:
+    """The name itself if nothing is likelier."""
+    words = folded_words(name)
+    if len(words) > 1 and words[0] in _JOINING and "".join(words) not in standard_names(SPANISH):
+        words = words[1:]
+    standard = standard_names(SPANISH).get("".join(words), ())
+    known = named(index, [name_key(form) for form in (name, *standard)])
+    own, translated = known.where(known.owners == 0), known.where(known.owners > 0)
+    itself = [Match(0.0, name, 0)]
+    if len(translated.rows):
+        best = translated.where(translated.owners == translated.owners[0])
+        listed = own.rows[(own.kinds & (Kind.ALIAS | Kind.TITLE | Kind.NAME)) == Kind.ALIAS]
+        is_listed_otherwise = len(listed) and best.rows[0] not in listed
+        if not is_listed_otherwise and best.links.sum() > own.links.sum():
+            return [Match(0.0, standard[best.owners[0] - 1], int(best.rows[0]))]
+    if len(own.rows) or len(words) > 2 * MOST_PIECES:
+        return itself
+    reading = list(_pieces(words))
+    return (0 < len(reading) <= MOST_PIECES and best_matches(index, [reading])) or itself
+
+
+def _pieces(words: list[str]) -> Iterator[Piece]:
+    at, has_head = 0, False
+    while at < len(words):
+        stops = range(min(at + _LONGEST_PHRASE, len(words)), at + 1, -1)
+        is_phrase = lambda key: key in standard_names(SPANISH) or key in common_words(SPANISH)
+        stop = next((stop for stop in stops if is_phrase("".join(words[at:stop]))), at + 1)
+        if (key := "".join(words[at:stop])) not in _JOINING:
+            piece = _piece(key)
+            # The first such word heads a Spanish name.
+            yield replace(piece, type="", optional=False) if has_head else piece
+            has_head |= bool(piece.type)
+        at = stop
+
+
+def _piece(key: str) -> Piece:
+    if word := _common_word(key):
+        piece = word_piece(word)
+        return replace(piece, known=piece.known | {key: WORD_EVIDENCE})
+    if standard := standard_names(SPANISH).get(key):
+        return Piece({key: NAME_EVIDENCE} | name_phrases(standard))
+    if len(key) < _SHORTEST_COGNATE:
+        return Piece({key: NAME_EVIDENCE})
+    guesses = [key.removesuffix(spanish) + english for spanish, english in _COGNATE_ENDINGS if key.endswith(spanish)]
+    guesses = list(dict.fromkeys(guesses))
+    return Piece({key: NAME_EVIDENCE}, guesses, partial(_cognate_evidence, [_respelled(guess) for guess in guesses]))
+
+
+def _respelled(word: str) -> str:
+    for written, plain in _RESPELLINGS:
+        word = word.replace(written, plain)
+    return re.sub(r"(.)\1|^e(?=s[cpt])", lambda found: found[1] or "", word)
+
+
+def _cognate_evidence(guesses: list[str], word: str) -> float:
+    respelled = _respelled(word)
+    likeness = max(Indel.normalized_similarity(guess, respelled) for guess in guesses)
+    return (NAME_EVIDENCE - 3) * (likeness - _ALIKE) / (1 - _ALIKE)
