@@ -1,21 +1,53 @@
 """Finding the names in documents that bring no spans."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from indexer.index import Index
-from indexer.text.name_runs import NameRuns
-from indexer.text.tokens import Tokens
+from indexer.text.tokens import among, word_set
+from linker.integrations.spacy_finder import spacy_spans
+from linker.mentions.finding.choice import Name, choose, likely_names, log_odds, shipped_model
+from linker.mentions.finding.entry_names import listed_names
+from linker.mentions.finding.knowledge import breadth_of
+from linker.mentions.finding.proposals import Proposals
+from linker.mentions.finding.reading import Reading
 from linker.records import Document, Span
 from linker.settings import Settings
+
+_ABBREVIATED_ENDINGS = word_set("inc corp co cos ltd bros jr sr")
 
 
 def with_mentions(documents: Sequence[Document], index: Index, settings: Settings) -> list[Document]:
     """The documents, each with its own spans or else with those that were found, in text order."""
-    return [one if one.spans is not None else replace(one, spans=_runs(one.text)) for one in documents]
+    unread = [document for document in documents if document.spans is None]
+    if not unread:
+        return list(documents)
+    texts, languages = [one.text for one in unread], [one.language for one in unread]
+    found = iter(spacy_spans(texts, settings.ner) if settings.ner else find_names(texts, languages, index))
+    return [one if one.spans is not None else replace(one, spans=next(found)) for one in documents]
 
 
-def _runs(text: str) -> tuple[Span, ...]:
-    tokens = Tokens([text])
-    first, stop = NameRuns(tokens).plain
-    return tuple(map(Span, (tokens.starts[first] - 1).tolist(), (tokens.ends[stop - 1] - 1).tolist()))
+def find_names(texts: Sequence[str], languages: Sequence[str], index: Index) -> list[tuple[Span, ...]]:
+    reading, breadth = Reading(texts, languages), breadth_of(index)
+    if not len(reading.tokens):
+        return [() for _ in texts]
+    proposals = Proposals(index, breadth, reading)
+    likely = likely_names(proposals, log_odds(shipped_model(), proposals))
+    return as_spans(reading, choose(likely, listed_names(index, breadth, reading, proposals), len(reading.tokens)))
+
+
+def as_spans(reading: Reading, names: list[Name]) -> list[tuple[Span, ...]]:
+    """Each text's names in its own offsets, with the period that closes `U.S.` or `Inc.`"""
+    tokens = reading.tokens
+    first, stop, starts, ends = np.array(names, np.int64).reshape(-1, 4).T
+    last = stop - 1
+    is_initial = (tokens.lengths[last] == 1) & (reading.codes[tokens.starts[last] - 1] == ord("."))
+    is_abbreviated = (last > first) & (is_initial | among(tokens.words[last], _ABBREVIATED_ENDINGS))
+    ends = ends + (is_abbreviated & (reading.codes[ends] == ord(".")))
+    offsets = tokens.text_starts[tokens.owners[first]]
+    spans = list(map(Span, (starts - offsets).tolist(), (ends - offsets).tolist()))
+    bounds = np.searchsorted(first, tokens.bounds).tolist()
+    return [tuple(spans[low:high]) for low, high in itertools.pairwise(bounds)]

@@ -1,0 +1,1 @@
+"""kblink inside other libraries, and theirs inside kblink."""

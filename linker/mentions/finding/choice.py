@@ -1,0 +1,65 @@
+"""Scoring the proposals, and choosing names that don't overlap."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.text.tokens import Ints
+from linker.mentions.finding.entry_names import Listed
+from linker.mentions.finding.proposals import Proposals
+from linker.ranking.network import Network
+
+MODEL_FILE = Path(__file__).with_name("model.npz")
+LEAST_LOG_ODDS = -0.7
+_ROWS_AT_ONCE = 512
+
+Name = tuple[int, int, int, int]
+"""Its first and stop word, and its start and end."""
+
+
+@cache
+def shipped_model() -> Network:
+    return Network.load(MODEL_FILE)
+
+
+def log_odds(model: Network, proposals: Proposals) -> NDArray[np.float64]:
+    """A product's last bits depend on its size. In double precision and rounded, no batch can change a choice."""
+    names, values = proposals.features
+    parts = (values[at : at + _ROWS_AT_ONCE] for at in range(0, len(values), _ROWS_AT_ONCE))
+    scores = [model.scores(model.select(names, part).astype(np.float64)) for part in parts]
+    return np.concatenate([[], *scores]).round(5)
+
+
+def likely_names(proposals: Proposals, scores: NDArray[np.float64], least: float = LEAST_LOG_ODDS) -> list[Name]:
+    """The likeliest first."""
+    likely: Ints = np.flatnonzero(scores > least)
+    likely = likely[np.argsort(-scores[likely], kind="stable")]
+    columns = (proposals.first, proposals.stop, proposals.starts, proposals.ends)
+    return list(zip(*(column[likely].tolist() for column in columns), strict=True))
+
+
+def without_overlaps(names: list[Name], words: int) -> list[Name]:
+    """Of two that overlap, the earlier in the list stays. The result is in text order."""
+    taken, kept = bytearray(words), []
+    for name in names:
+        first, stop = name[:2]
+        if taken.find(1, first, stop) < 0:
+            taken[first:stop] = b"\1" * (stop - first)
+            kept.append(name)
+    return sorted(kept)
+
+
+def choose(likely: list[Name], listed: list[Listed], words: int) -> list[Name]:
+    """The KB's names come before the model's, unless they yield to a longer one."""
+    chosen = without_overlaps(likely, words)
+    if not listed:
+        return chosen
+    around = {word: name for name in chosen for word in range(name[0], name[1])}
+
+    def gives_way(name: Listed) -> bool:
+        first, stop = around.get(name.first, (0, 0))[:2]
+        return name.yields and stop >= name.stop and stop - first > name.stop - name.first
+
+    return without_overlaps([*(name[:4] for name in listed if not gives_way(name)), *likely], words)

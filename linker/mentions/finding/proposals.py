@@ -1,0 +1,138 @@
+"""Every run of words that could be a name, with its features."""
+
+from functools import cached_property
+
+import numpy as np
+
+from indexer.index import Index
+from indexer.text.bags import ranges
+from indexer.text.tokens import LOWER, UPPER, Flags, Ints
+from linker.mentions.finding.habits import FULL, Habit, Levels
+from linker.mentions.finding.knowledge import Breadth, Dictionary, Spellings
+from linker.mentions.finding.reading import Reading, as_levels, count_levels
+
+LONGEST_NAME = 10
+_LONGEST_CASELESS_NAME = 5
+_NEIGHBOURS = ("previous", "first", "last", "next")
+
+
+def runs_within(opens: Flags, continues: Flags, closes: Flags) -> tuple[Ints, Ints]:
+    """The first and stop word of every run with such a first, later and last word, up to `LONGEST_NAME` words."""
+    first, limits = np.flatnonzero(opens), np.append(np.flatnonzero(~continues), len(continues))
+    last, runs = ranges(first, np.minimum(limits[np.searchsorted(limits, first, side="right")] - first, LONGEST_NAME))
+    kept = closes[last]
+    return first[runs[kept]], last[kept] + 1
+
+
+def count_within(flags: Flags, first: Ints, stop: Ints) -> Ints:
+    totals = np.zeros(len(flags) + 1, np.int64)
+    flags.cumsum(out=totals[1:])
+    return totals[stop] - totals[first]
+
+
+def _before(flags: Flags) -> Flags:
+    """The flag of the word before each."""
+    return np.concatenate([[False], flags[:-1]])
+
+
+class Proposals:
+    """Proposal `i` covers the words `first[i]` to `stop[i]`, and the characters `starts[i]` to `ends[i]`."""
+
+    def __init__(self, index: Index, breadth: Breadth, reading: Reading) -> None:
+        self._reading, tokens = reading, reading.tokens
+        first, stop, is_plausible = self._runs()
+        keys = tokens.keys(first, stop)
+        self._dictionary = Dictionary(index, breadth, keys)
+        self._kept = np.flatnonzero(is_plausible | self._dictionary.known)
+        self.first, self.stop, self._keys = first[self._kept], stop[self._kept], keys[self._kept]
+        self.known = np.flatnonzero(self._dictionary.known[self._kept])
+        self.spellings = Spellings(index, reading, self.first[self.known], self.stop[self.known])
+        """Of the known proposals."""
+        self.starts, self.ends = tokens.starts[self.first], tokens.ends[self.stop - 1]
+        self.starts[self.known], self.ends[self.known] = self.spellings.starts, self.spellings.ends
+
+    def _runs(self) -> tuple[Ints, Ints, Flags]:
+        """Runs that are worth looking up, and which of them could be a name that the index lacks."""
+        reading = self._reading
+        usable = ~reading.in_address & ((reading.tokens.shapes & (LOWER | UPPER)) != 0)
+        opening_word = reading.function & reading.opens & ~reading.is_acronym & (reading.tokens.lengths > 1)
+        by_case = (reading.has_capital & ~opening_word & (reading.shouting <= 0.6)) | (
+            reading.tokens.lengths == 1
+        ) & reading.has_capital
+        by_habit = reading.rare | (reading.habits[:, Habit.CAPITALISED] > np.where(reading.caseless, 0.3, 0.7) * FULL)
+        strong = usable & (by_case | by_habit & ~reading.function)
+        weak = usable & (reading.has_capital | reading.caseless & ~reading.function)
+        # Such as the ends of "Ban Ki-moon" and "Boeing 747".
+        attached = _before(strong) & (reading.tight | reading.is_number) & ~reading.in_address
+        edge = strong | weak | attached
+        connector = reading.habits[:, Habit.CONNECTOR] > 0
+        filler = (reading.function | connector) & ~edge
+        continues = reading.joined & (edge | filler & ~(_before(filler) & _before(_before(filler))))
+        first, stop = runs_within(strong | weak, continues, edge)
+
+        last, lengths = stop - 1, stop - first
+        weak_words = count_within(~strong & ~attached & ~connector, first, stop)
+        is_plausible = strong[first] & (strong | attached)[last] & (weak_words == 0)
+        is_plausible |= (
+            reading.caseless[first]
+            & (strong[first] | strong[last])
+            & (lengths <= 3)
+            & ~reading.function[first]
+            & ~reading.function[last]
+        )
+        is_sought = is_plausible | (lengths <= _LONGEST_CASELESS_NAME) | ~reading.caseless[first]
+        is_sought &= (lengths > 1) | strong[first] | ~reading.function[first] | reading.is_acronym[first]
+        return first[is_sought], stop[is_sought], is_plausible[is_sought]
+
+    @cached_property
+    def features(self) -> tuple[list[str], Levels]:
+        """Their names, and a row for each proposal."""
+        reading, first, stop = self._reading, self.first, self.stop
+        columns = reading.columns()
+        words = np.zeros((len(reading.tokens) + 1, len(Habit) + len(columns)), np.uint8)
+        words[:-1, : len(Habit)], words[:-1, len(Habit) :] = reading.habits, np.array(list(columns.values())).T
+        word_names = [*(habit.name.lower() for habit in Habit), *columns]
+        words[-1, word_names.index("break")] = FULL
+        previous, following = np.where(reading.breaks[first], -1, first - 1), np.where(reading.breaks[stop], -1, stop)
+        around = words.take(np.stack([previous, first, stop - 1, following], axis=1), axis=0)
+
+        whole = self._span_columns() | reading.case_columns(first)
+        known = self._dictionary.columns(self._kept[self.known], self.spellings)
+        known_values = np.zeros((len(first), len(known)), np.uint8)
+        known_values[self.known] = np.array(list(known.values())).T
+        names = [*(f"{place}: {name}" for place in _NEIGHBOURS for name in word_names), *whole, *known]
+        parts = (
+            around.reshape(len(first), len(_NEIGHBOURS) * len(word_names)),
+            np.array(list(whole.values())).T,
+            known_values,
+        )
+        return names, np.concatenate(parts, axis=1)
+
+    def _span_columns(self) -> dict[str, Levels]:
+        reading, first, stop = self._reading, self.first, self.stop
+        marks, lengths, breadth = reading.marks, stop - first, self._dictionary.breadth
+        inner = {
+            "lower case": ~reading.has_capital,
+            "ordinary": reading.ordinary & ~reading.function,
+            "function": reading.function,
+            "of": reading.habits[:, Habit.CONNECTOR] > 0,
+            "title": reading.habits[:, Habit.PERSONAL_TITLE] > 0,
+            "after ending": _before(reading.habits[:, Habit.NAME_ENDING] > 0),
+            "period": marks["period"] & ~reading.tight,
+            "dash": marks["hyphen"] & ~reading.tight,
+            **{name: marks[name] for name in ("hyphen", "apostrophe", "ampersand", "slash")},
+        }
+        continues = np.append(reading.has_capital & _before(reading.has_capital) & reading.joined, False)
+        stands_alone = ~continues[first] & ~continues[stop] & reading.telling_capital[first]
+        groups = reading.in_text(self._keys, first)
+        uses, word_uses = np.bincount(groups)[groups], np.bincount(reading.word_groups)
+        return {
+            **{f"inner {name}": count_levels(count_within(flags, first + 1, stop)) for name, flags in inner.items()},
+            **{f"over {words} words": as_levels(lengths > words) for words in (1, 2, 3, 5)},
+            "alone elsewhere": count_levels(np.bincount(groups, stands_alone)[groups] - stands_alone),
+            "uses": count_levels(uses - 1),
+            "first word's share": as_levels(uses / word_uses[reading.word_groups[first]]),
+            "last word's share": as_levels(uses / word_uses[reading.word_groups[stop - 1]]),
+            "index has names": as_levels(np.full(len(first), any(breadth))),
+            "index has links": as_levels(np.full(len(first), breadth.link_weight > 0)),
+        }
