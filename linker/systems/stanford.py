@@ -1,7 +1,10 @@
-"""The systems of Stanford-UBC 2011."""
+"""The systems of Stanford-UBC 2011. Each imports its own slow libraries."""
+
+from functools import partial
 
 from linker.candidates import dictionaries
 from linker.candidates.pairs import no_candidates
+from linker.candidates.search import goog, lucene_engine
 from linker.nil.by_name import ByString
 from linker.ranking.ranking import top_title
 from linker.settings import Settings
@@ -14,3 +17,23 @@ def nil(settings: Settings) -> System:
 
 def cascade(settings: Settings) -> System:
     return System(dictionaries.cascade, top_title, ByString)
+
+
+def heuristic(settings: Settings) -> System:
+    from linker.candidates.heuristic import heuristic_candidates
+
+    return System(heuristic_candidates, top_title, ByString)
+
+
+def supervised(settings: Settings) -> System:
+    from linker.ranking.supervised import supervised_ranking
+
+    return System(dictionaries.cascade, supervised_ranking, ByString)
+
+
+def search(settings: Settings) -> System:
+    if settings.search_url is None:
+        return System(partial(goog, lucene_engine), top_title, ByString)
+    from linker.candidates.mediawiki_search import MediaWikiEngine
+
+    return System(partial(goog, MediaWikiEngine(settings.search_url)), top_title, ByString)
