@@ -60,7 +60,7 @@ class Linker:
     ) -> Self:
         """Open an index. The other keywords are the fields of `Settings`."""
         refuse_unknown_options(settings, Settings)
-        chosen = Settings(model=path_of(model, "model").absolute() if model else None, **settings)
+        chosen = Settings(model=path_of(model, "model") if model else None, **settings)
         memory_folder = path_of(memory, "memory") if memory else None
         return cls(Index.open(path_of(index, "index")), chosen, memory_folder, workers, cluster)
 

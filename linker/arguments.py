@@ -32,9 +32,10 @@ def strings(items: Iterable[str], name: str) -> tuple[str, ...]:
 
 
 def path_of(path: str | PathLike[str], name: str) -> Path:
+    """Absolute, since a program may change its working folder, while Java keeps the one that it started in."""
     if not isinstance(path, str | PathLike):
         raise KblinkError(f"{name}: {path!r:.60} is no path. Give a string or a Path.")
-    return Path(path)
+    return Path(path).absolute()
 
 
 def refuse_unknown_options(options: Iterable[str], record: Any) -> None:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from indexer.errors import KblinkError
+from indexer.errors import InputError, KblinkError
 from linker.formats.printable import printable
 
 DEFAULT_INDEX = Path("indexes/default")
@@ -35,11 +35,21 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def refuse_overwriting(inputs: list[Path | None], outputs: list[Path | None]) -> None:
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError(path, "is named twice, and would be overwritten. Write to another file.")
+        taken.add(path.resolve())
+
+
 def command(function: Callable[..., None]) -> typer.Typer:
     """Make a function a command whose users' mistakes end in one line and exit status 1."""
 
     @functools.wraps(function)
     def run(**options: Any) -> None:
+        # Results are UTF-8 whatever the locale, as they are in a file.
+        sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
         try:
             function(**options)
         except BrokenPipeError:

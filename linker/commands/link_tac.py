@@ -1,3 +1,5 @@
+"""`link-tac`: link the queries of a TAC query file."""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +9,7 @@ import typer
 from indexer.errors import InputError
 from indexer.files import format_suffix, replacing
 from linker.api import Linker, link_queries
-from linker.commands.common import EncodingOption, OutputOption, command, say
+from linker.commands.common import EncodingOption, OutputOption, command, refuse_overwriting, say
 from linker.commands.linking_options import with_linker
 from linker.formats.explanations import explanation_lines
 from linker.formats.tac_job import TacJob, load_job
@@ -36,19 +38,18 @@ def link_tac(
 ) -> None:
     """Link TAC queries, and write a run in query order."""
     run_format = run_format or (RunFormat.JSONL if output and format_suffix(output) == ".jsonl" else RunFormat.TAC)
+    refuse_overwriting([queries, docs], [output])
     job = load_job(queries, docs, encoding)
+    has_no_document = len(job.missing) == len(job.queries)
+    if has_no_document and output and output.is_file():
+        raise InputError(docs, f"holds none of the queries' documents, so {output} is left as it is. Check --docs.")
     _report_documents(job)
     with replacing(output) as stream:
         answers = list(zip((query.id for query in job.queries), link_queries(linker, job, explain), strict=True))
         write_run(stream, answers, run_format)
         if explain and run_format is RunFormat.TAC:
             say("\n".join(f"{query_id} " + "\n".join(explanation_lines(mention)) for query_id, mention in answers))
-        # Inside the block, so that an earlier run is not replaced by one that saw no document.
-        if job.missing and len(job.missing) == len(job.queries) and output and output.is_file():
-            raise InputError(
-                docs, f"holds none of the queries' documents, so {output} was left as it is. Check --docs."
-            )
-    if job.missing and len(job.missing) == len(job.queries):
+    if has_no_document:
         raise InputError(docs, "holds none of the queries' documents. Check --docs.")
 
 
@@ -58,7 +59,7 @@ def _report_documents(job: TacJob) -> None:
     if len(job.missing) > _LISTED_QUERIES:
         say(f"warning: {len(job.missing):,} of {len(job.queries):,} queries have no document.")
     if job.repaired:
-        say(f"{job.repaired:,} queries had wrong offsets or none, and were found by name.")
+        say(f"{job.repaired:,} queries had wrong offsets or none, and were placed by their name.")
 
 
 app = command(with_linker(link_tac, without=("ner",)))

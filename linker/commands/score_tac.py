@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from indexer.errors import InputError, KblinkError
+from indexer.errors import KblinkError
 from indexer.files import replacing
-from linker.commands.common import EncodingOption, OutputOption, command, say
+from linker.commands.common import EncodingOption, OutputOption, command, refuse_overwriting, say
 from linker.evaluation.assessment import Assessment, assess
 from linker.evaluation.summary import summary
 from linker.formats.tac_job import join_queries
@@ -28,20 +28,12 @@ def score_tac(
     """Score a run: accuracy, B-cubed and B-cubed+, or the EDL measures."""
     if docs and not report:
         raise KblinkError("--docs is only read for the report. Add --report FILE.html, or leave it out.")
-    _refuse_overwriting([gold, run, run2, queries, docs], [report, output])
+    refuse_overwriting([gold, run, run2, queries, docs], [report, output])
     assessment = assess(gold, [run, run2] if run2 else [run], queries, encoding)
     if report:
         _write_report(assessment, report, docs, encoding)
     with replacing(output) as stream:
         print(json.dumps(assessment.to_dict(), indent=2) if as_json else summary(assessment), file=stream)
-
-
-def _refuse_overwriting(inputs: list[Path | None], outputs: list[Path | None]) -> None:
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(path, "is named twice, and would be overwritten. Write to another file.")
-        taken.add(path.resolve())
 
 
 def _write_report(assessment: Assessment, report: Path, docs: Path | None, encoding: str) -> None:

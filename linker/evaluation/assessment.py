@@ -101,6 +101,10 @@ def _tac_run(gold: Answers, path: Path, encoding: str) -> RunAssessment:
     run = read_answers(path, encoding)
     if problem := unanswered(gold, run):
         raise InputError(path, problem)
+    for query_id, truth in gold.items():
+        if truth.nil and run[query_id].kb_id == truth.link:
+            problem = f"links {query_id!r} to the KB id {truth.link!r}, which the gold can't tell from a NIL"
+            raise InputError(path, f"""{problem}. Give the gold as JSON Lines, with "id", "link" and "nil".""")
     scores = score(gold, run)
     table: list[tuple[str, ...]] = [_TAC_HEADINGS]
     for label, part in scores.rows():

@@ -62,7 +62,7 @@ def read_edl(path: Path, encoding: str = "utf-8") -> dict[str, EdlMention]:
     mentions: dict[str, EdlMention] = {}
     for number, (place, line) in enumerate(content_lines(path, encoding)):
         cells = split_row(line)
-        is_heading = len(cells) < 4 or not any(character.isdigit() for character in cells[3])
+        is_heading = not any(map(_PLACE.fullmatch, cells)) and not re.search(r"\d", "".join(cells[3:4]))
         if is_heading and not mentions and number < _HEADER_SEARCH_ROWS and is_edl(path, encoding):
             continue
         mention = _mention(cells, path, place)

@@ -126,7 +126,8 @@ def _records(path: Path, encoding: str) -> Iterator[_Record]:
 
 
 def _own_id(source: str) -> str:
-    found = _ID_ATTRIBUTE.match(source) or _ID_ELEMENT.search(source)
+    # A query file has <docid> too, and must not pass for a document.
+    found = _ID_ATTRIBUTE.match(source) or (_BOUNDARY.match(source) and _ID_ELEMENT.search(source))
     return tidy(html.unescape(found[found.lastindex or 0])) if found else ""
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from indexer.errors import InputError
+from indexer.records import ENTITY_TYPES, UNKNOWN_TYPE
 from indexer.sources.table_rows import cell_text
 from indexer.sources.table_text import read_objects
 from linker.formats.tac_rows import content_lines, is_nil, parse_number, split_row, tab_confidence, tab_link
 from linker.records import Candidate, Mention
 
-RUN_FORMATS = ("tac", "jsonl")
 _QUERY_HEADING = re.compile(r"#? ?(?:query[ _-]?(?:id)?|q?id)", re.IGNORECASE)
 _HEADER_SEARCH_ROWS = 10
 
@@ -82,6 +82,8 @@ def _tab_answer(cells: list[str], path: Path, place: str) -> Answer:
         problem = f"{' '.join(cells)[:60]!r} is not an answer. Write the query's id, a tab and the link."
         raise InputError(path, problem, place)
     query_id, link, *rest = cells
+    if link in (*ENTITY_TYPES, UNKNOWN_TYPE) and rest and _looks_like_link(rest[0]):
+        raise InputError(path, f"the type {link!r} stands before the link. Put the link in the second column.", place)
     numbers = [parse_number(cell) for cell in rest[:2]]
     entity_type = rest[0].upper() if rest and numbers[0] is None else ""
     confidence = next((number for number in numbers if number is not None), None)
@@ -120,10 +122,9 @@ def _candidate(fields: dict[str, Any]) -> Candidate:
 
 
 def write_run(stream: TextIO, rows: Iterable[tuple[str, Mention]], format: str = "tac") -> None:
-    """Write each query's id with its answer, in one of `RUN_FORMATS`."""
+    """Write each query's id with its answer, as `tac` or `jsonl`. If one is refused, none is written."""
     write_line = {"tac": _tac_line, "jsonl": _json_line}[format]
-    for query_id, mention in rows:
-        stream.write(write_line(query_id, mention))
+    stream.write("".join(write_line(query_id, mention) for query_id, mention in rows))
 
 
 def _tac_line(query_id: str, mention: Mention) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.padding import Padding
+from rich.table import Column, Table
 from rich.text import Text
 
 from indexer.store.entity import Entity
@@ -13,7 +14,7 @@ from linker.highlighting import pieces
 from linker.records import Candidate, Hit, LinkedDocument, Mention
 
 if TYPE_CHECKING:
-    from linker.memory.reading import DiscoveredEntity
+    from linker.memory.reading import Discovered
 
 _TYPE_STYLES = {"PER": "yellow", "ORG": "blue", "GPE": "green"}
 _BAR_CELLS = 10
@@ -60,7 +61,7 @@ class Screen:
         self._line((title, "bold"))
         width = min(_WIDEST_HEADING, max(len(heading) for heading, _ in rows[:most]))
         for heading, value in rows[:most]:
-            self._line((one_line(heading).ljust(width), "cyan"), (one_line(value), ""), indent=2)
+            self._labelled(one_line(heading).ljust(width), "cyan", one_line(value), indent=2)
         if left := len(rows) - len(rows[:most]):
             self._line((f"and {left:,} more", "dim"), indent=2)
 
@@ -97,17 +98,26 @@ class Screen:
             for label, sign, style in (("for    ", 1, "green"), ("against", -1, "red")):
                 weighed = sorted(explanation.evidence, key=lambda item: -abs(item[1]))
                 if reasons := ", ".join(f"{name} {odds:+.1f}" for name, odds in weighed if odds * sign > 0):
-                    self._line((label, style), (reasons, ""), indent=_INDENT)
+                    self._labelled(label, style, reasons, _INDENT)
 
-    def discovered(self, entities: Iterable["DiscoveredEntity"]) -> int:
+    def discovered(self, entities: Iterable["Discovered"]) -> int:
         """Show each as it is read, and return their number."""
         count = 0
         for entity in entities:
             count += 1
             self._line(*_heading(entity.label, entity.type, entity.id))
-            self._line(("names    ", "dim"), (_listed(list(entity.names)), ""), indent=2)
-            self._line(("documents", "dim"), (_listed(list(entity.documents)), ""), indent=2)
+            self._labelled("names    ", "dim", _listed(list(entity.names)), indent=2)
+            self._labelled("documents", "dim", _listed(list(entity.documents)), indent=2)
         return count
+
+    def _labelled(self, label: str, style: str, text: str, indent: int) -> None:
+        """A long text wraps beside its label."""
+        if not self._console.is_terminal:
+            self._line((label, style), (text, ""), indent=indent)
+            return
+        grid = Table.grid(Column(width=len(label) + 2), Column(overflow="fold"))
+        grid.add_row(Text(printable(label), style), Text(printable(text)))
+        self._console.print(Padding(grid, (0, 0, 0, indent), expand=False))
 
     def _line(self, *parts: Part, indent: int = 0, cut: bool = False, separator: str = "  ") -> None:
         line = Text(separator).join(Text(printable(text), style) for text, style in parts if text)

@@ -121,7 +121,7 @@ def test_link_targets_outside_the_kb_are_never_found(linker):
 
 
 def test_a_strings_candidates_share_its_links(linker):
-    candidates = linker.candidates("mercury")
+    candidates = linker.candidates("MERCURY")
     probabilities = [candidate.probability for candidate in candidates]
     assert {"E0000010", "E0000011"} <= set(ids(candidates)) and linker.candidates("Zzyzx") == []
     assert probabilities == sorted(probabilities, reverse=True) and sum(probabilities) == pytest.approx(1, abs=0.001)
