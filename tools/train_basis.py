@@ -8,18 +8,20 @@ from indexer.index import Index
 from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import Tokens
 from linker.basis.head_counts import SHIPPED_COUNTS, HeadCounts
-from linker.basis.training import Labels, Lesson, fit, with_and_without_text
+from linker.basis.training import Labels, Lesson, fit, under_all_settings
 from linker.batch import Batch
 from linker.records import Document, Span
 from linker.scheduling import batches
+from linker.settings import Settings
 from linker.systems.basis import SHIPPED_MODEL
-from linker.training.examples import labelled_queries, on_index
+from linker.training.examples import folds, labelled_queries, on_index
 from linker.training.from_links import link_examples
 from tools.benchmarks.common import index_folder, set_files
 
 CORPUS_PAGES = 12_000
 LINK_PAGES = 900
 GUM_WEIGHT = 3.0
+_WITHOUT_LINKS = 8
 
 
 def corpus(index: Index) -> Iterator[Document]:
@@ -35,11 +37,13 @@ def corpus(index: Index) -> Iterator[Document]:
 
 
 def lessons(pages: int = LINK_PAGES) -> list[Lesson]:
-    index = Index.open(index_folder())
+    index, without_links = Index.open(index_folder()), Index.open(index_folder("kb-only"))
+    links = link_examples(index, pages)
     gum = on_index(index, labelled_queries(index, *set_files("gum-train")), GUM_WEIGHT)
     return [
-        *with_and_without_text(index, gum),
-        *with_and_without_text(index.without_reserved_links(), link_examples(index, pages)),
+        *under_all_settings(index, gum),
+        *under_all_settings(index.without_reserved_links(), links),
+        Lesson(without_links, on_index(without_links, [*gum, *folds(links, _WITHOUT_LINKS)[1]]), Settings()),
     ]
 
 

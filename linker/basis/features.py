@@ -72,7 +72,7 @@ def chain_languages(batch: Batch, chains: Ints) -> list[str]:
     return [batch.documents[owner].language for owner in batch.owners[chains].tolist()]
 
 
-def new_cluster(batch: Batch, chains: Chains) -> Options:
+def new_cluster(batch: Batch, chains: Chains, no_kb: bool) -> Options:
     """Each chain's new cluster. Its features describe the chain alone, so its score is a learned threshold."""
     count, lengths = len(batch), np.array(list(map(length_bin, chains.longest)))
     columns: Columns = {"new cluster/bias": np.ones(count), "new cluster/query is short form": chains.is_extended}
@@ -82,6 +82,12 @@ def new_cluster(batch: Batch, chains: Chains) -> Options:
         inside = (batch.index.records(anchors.matches.rows)["traits"] & Trait.IN_KB) > 0
         to_kb = anchors.matches.where(inside).totals(count)
         columns[f"new cluster/{spelling.name.lower()} links"] = log_scale(anchors.totals)
-        columns[f"new cluster/{spelling.name.lower()} share in KB"] = to_kb / np.maximum(anchors.totals, 1)
+        columns[f"new cluster/{spelling.name.lower()} share in KB"] = (
+            to_kb / np.maximum(anchors.totals, 1) * (not no_kb)
+        )
+    # The first row is the entity with the most links.
+    has_links = batch.index.records(np.arange(min(1, batch.index.size)))["links"].any()
+    columns["new cluster/index has no links"] = np.full(count, not has_links)
+    columns["new cluster/no KB"] = np.full(count, no_kb)
     languages = chain_languages(batch, np.arange(count))
     return Options(columns, np.full(count, Origin.NEW), chains.types, np.full(count, NO_TYPE), languages)

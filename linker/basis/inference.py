@@ -52,8 +52,8 @@ class Profile:
 class Basis:
     """The workers' side. What it works out for a batch lasts as long as the batch."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, no_kb: bool) -> None:
+        self.model, self._no_kb = model, no_kb
         self._chains: WeakKeyDictionary[Batch, Chains] = WeakKeyDictionary()
         self._scored: WeakKeyDictionary[Batch, _Scored] = WeakKeyDictionary()
 
@@ -67,7 +67,7 @@ class Basis:
 
     def rank(self, batch: Batch, pairs: Pairs) -> Ranking:
         chains, count, mentions = self._chains_of(batch), len(batch), pairs.mentions
-        new = new_cluster(batch, chains)
+        new = new_cluster(batch, chains, self._no_kb)
         of_new = self.model.contributions(new)
         # Each part is a whole number of mentions, since some features compare rivals.
         cuts = [*np.unique(np.searchsorted(mentions, mentions[::_PAIRS_AT_ONCE])).tolist(), len(pairs)]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +38,8 @@ class _Stream:
 
 
 class Replay:
-    def __init__(self, index: Index, examples: Sequence[Example], reads_wiki_text: bool = True) -> None:
-        self._index, self._examples, self._reads_wiki_text = index, examples, reads_wiki_text
+    def __init__(self, index: Index, examples: Sequence[Example], settings: Settings) -> None:
+        self._index, self._examples, self._settings = index, examples, settings
         self._streams: defaultdict[int, _Stream] = defaultdict(lambda: _Stream(Clusters(), {}))
         self._uses: Counter[str] = Counter()
 
@@ -46,32 +47,32 @@ class Replay:
         chains_done = examples_done = 0
         for documents in filter(None, batches(example.document for example in self._examples)):
             examples = self._examples[examples_done : examples_done + len(documents)]
-            readable = [one.readable for one in prepare(documents, self._index, Settings())]
-            batch = Batch(self._index, readable, self._reads_wiki_text)
+            readable = [one.readable for one in prepare(documents, self._index, self._settings)]
+            batch = Batch(self._index, readable, not self._settings.no_wiki_text)
             for part in self._label(batch, examples) if len(batch) else ():
                 yield part._replace(chains=part.chains + chains_done)
             chains_done, examples_done = chains_done + len(batch), examples_done + len(documents)
 
     def _label(self, batch: Batch, examples: Sequence[Example]) -> Iterator[Labelled]:
         chains, truths = extend_queries(batch), all_truths(examples)
-        rows = np.array([-1 if truth.row is None else truth.row for truth in truths])
-        is_nil = np.array([truth.nil for truth in truths])
-        linked = np.flatnonzero(~is_nil)
-        pairs = distinct_pairs(
-            [select_candidates(batch, chains), Pairs(linked, rows[linked], np.zeros(len(linked), "f"))]
-        )
-        is_truth = pairs.rows == rows[pairs.mentions]
-        is_new = np.bincount(pairs.mentions, is_truth, len(batch)) == 0
-        if len(pairs):
-            seeded = seeded_options(batch, chains, pairs)
-            # Labels seldom say which title outside the KB a NIL is, and then any may be the right one.
-            may_be_truth = (rows[pairs.mentions] < 0) & (seeded.origins == Origin.TITLE)
-            yield Labelled(seeded, pairs.mentions, is_truth | may_be_truth)
-        new = new_cluster(batch, chains)
-        waiting = enumerate(separate_chains(chains, new))
+        is_new = np.ones(len(batch), bool)
+        if self._settings.no_kb:
+            truths = [truth._replace(nil=True) for truth in truths]
+        else:
+            rows = np.array([-1 if truth.row is None else truth.row for truth in truths])
+            pairs = distinct_pairs([select_candidates(batch, chains), _entries_of(truths)])
+            is_truth = pairs.rows == rows[pairs.mentions]
+            is_new[pairs.mentions[is_truth]] = False
+            if len(pairs):
+                seeded = seeded_options(batch, chains, pairs)
+                # Labels seldom say which title outside the KB a NIL is, and then any may be the right one.
+                may_be_truth = (rows[pairs.mentions] < 0) & (seeded.origins == Origin.TITLE)
+                yield Labelled(seeded, pairs.mentions, is_truth | may_be_truth)
+        new = new_cluster(batch, chains, self._settings.no_kb)
+        waiting = enumerate(zip(separate_chains(chains, new), truths, strict=True))
         for example in examples:
             stream = self._stream_for(example)
-            for truth, (number, chain) in zip(example.truths, waiting, strict=False):
+            for number, (chain, truth) in islice(waiting, len(example.truths)):
                 is_new[number] &= truth.link not in stream.of_link
                 yield from _discovered(stream, number, chain, truth)
         yield Labelled(new, np.arange(len(batch)), is_new)
@@ -83,6 +84,10 @@ class Replay:
         self._uses[name] += bool(name)
         stream.clusters.start_document()
         return stream
+
+
+def _entries_of(truths: Sequence[Truth]) -> Pairs:
+    return Pairs.from_hits([[] if truth.nil or truth.row is None else [truth.row] for truth in truths])
 
 
 def _discovered(stream: _Stream, number: int, chain: Chain, truth: Truth) -> Iterator[Labelled]:

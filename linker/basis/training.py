@@ -17,13 +17,14 @@ from linker.basis.binning import binned, upper_bounds
 from linker.basis.model import Model, feature_copies, situations
 from linker.basis.replay import Labelled, Replay
 from linker.basis.svm import Problem, fit_sharpness, fit_svm
+from linker.settings import Settings
 from linker.training.examples import Example, all_truths, folds
 
 BINS = 5
 COST = 0.01
 _FOLDS = 5
 _WITHOUT_TEXT = 8
-"""One document in so many is met again with no entry's text, so that the model does without it too."""
+_WITHOUT_KB = 3
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Lesson:
 
     index: Index
     examples: Sequence[Example]
-    reads_wiki_text: bool = True
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Labels:
     def of(cls, lessons: Sequence[Lesson]) -> Self:
         parts, done = [], 0
         for lesson in lessons:
-            replay = Replay(lesson.index, lesson.examples, lesson.reads_wiki_text)
+            replay = Replay(lesson.index, lesson.examples, lesson.settings)
             parts += [part._replace(chains=part.chains + done) for part in replay]
             done += len(all_truths(lesson.examples))
         if not done:
@@ -62,11 +63,16 @@ class Labels:
 
 
 def train(index: Index, examples: Sequence[Example], output: Path) -> None:
-    fit(Labels.of(with_and_without_text(index, examples))).save(output)
+    fit(Labels.of(under_all_settings(index, examples))).save(output)
 
 
-def with_and_without_text(index: Index, examples: Sequence[Example]) -> list[Lesson]:
-    return [Lesson(index, examples), Lesson(index, folds(examples, _WITHOUT_TEXT)[0], reads_wiki_text=False)]
+def under_all_settings(index: Index, examples: Sequence[Example]) -> list[Lesson]:
+    """One document in a few is met again without the entries' text, or without the KB, so one model serves each."""
+    return [
+        Lesson(index, examples, Settings()),
+        Lesson(index, folds(examples, _WITHOUT_TEXT)[0], Settings(no_wiki_text=True)),
+        Lesson(index, folds(examples, _WITHOUT_KB)[0], Settings(no_kb=True)),
+    ]
 
 
 def fit(labels: Labels, bins: int = BINS, cost: float = COST) -> Model:

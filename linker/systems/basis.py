@@ -12,5 +12,5 @@ SHIPPED_MODEL = SHIPPED_MODELS / "basis.npz"
 
 
 def basis(settings: Settings) -> System:
-    parts = Basis(Model.load(settings.model or SHIPPED_MODEL))
+    parts = Basis(Model.load(settings.model or SHIPPED_MODEL), settings.no_kb)
     return System(parts.candidates, parts.rank, partial(IncrementalClustering, parts))
