@@ -4,9 +4,7 @@ Neither corpus labels every name. So a first model learns from the labels that t
 shipped one learns from those texts cut short, in other cases, and against indexes that know less.
 """
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, pairwise
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -22,17 +20,17 @@ from linker.mentions.finding.knowledge import Breadth
 from linker.mentions.finding.proposals import Proposals
 from linker.mentions.finding.reading import Reading
 from linker.ranking.network import Network
-from linker.training.passages import Labelled, Passage
+from linker.training.passages import Passage
 from tools.benchmarks.common import DATA, index_folder, print_table
 from tools.finder_training.counting import count_habits
-from tools.finder_training.labels import Spans, Text, gum_texts, matching, partial_labels, wiki_texts
+from tools.finder_training.labels import Spans, Text, gum_texts, matching, nationalities, partial_labels, wiki_texts
+from tools.finder_training.rewriting import rewritten
 
 _BREADTHS = {"names and links": Breadth(True, 1.0), "names": Breadth(True, 0.0), "nothing": Breadth(False, 0.0)}
-_TEACHER_PAGES, _PAGES = 500, 1500
+_TEACHER_PAGES, _PAGES = 800, 2400
 _GUM_WEIGHT = 3.0
 _TRUST_IN_GUM = 0.3
-_TEXTS_AT_ONCE = 100
-_SHARE_KEPT_SHORT = 0.4
+_TEXTS_AT_ONCE, _PAGES_AT_ONCE = 100, 1000
 
 
 class Rows(NamedTuple):
@@ -96,30 +94,6 @@ def _completed(model: Network, index: Index, texts: Sequence[Text]) -> list[Text
     return [Text(text.text, names, []) for text, names in zip(texts, found, strict=True)]
 
 
-def _careless(random: Random) -> Callable[[str], str]:
-    """As in a post, where only some capitals are typed."""
-    share = random.choice((0.03, 0.5, 0.9))
-    return lambda text: re.sub(
-        r"[A-Z]\S*(?: [A-Z]\S*)*", lambda run: run[0].lower() if random.random() < share else run[0], text
-    )
-
-
-def _headline(text: str) -> str:
-    return re.sub(r"(?<![\w'’])(?!(?:of|the|and|in|to|a|for|on|at)\b)[a-z]", lambda letter: letter[0].upper(), text)
-
-
-def _rewritten(text: Text, random: Random) -> Iterator[Text]:
-    """The text whole or in short pieces, each in some case."""
-    passage = Passage(text.text, [Labelled(start, end, None) for start, end in text.names])
-    bounds = passage.sentence_bounds() if random.random() < _SHARE_KEPT_SHORT else [0, len(text.text)]
-    cuts = [0, *(bound for bound in bounds[1:-1] if random.random() < 0.7), len(text.text)]
-    for start, end in pairwise(cuts):
-        changes = (str, str.lower, str.upper, _headline, _careless(random))
-        (change,) = random.choices(changes, (56, 16, 7, 9, 12) if len(cuts) > 2 else (80, 9, 3, 1, 7))
-        piece = passage.cut(start, end).recased(change)
-        yield Text(piece.text, [name[:2] for name in piece.names], [])
-
-
 def _train(index: Index, gum: list[Text], wiki: list[Text]) -> Network:
     best = _BREADTHS["names and links"]
     rows = list(_partly_labelled(index, best, wiki[:_TEACHER_PAGES], 0, 1))
@@ -130,7 +104,7 @@ def _train(index: Index, gum: list[Text], wiki: list[Text]) -> Network:
     full_gum, full_wiki = _completed(teacher, index, gum), _completed(teacher, index, wiki)
     for at, breadth in enumerate((best, *_BREADTHS.values())):
         for texts, weight in ((full_gum * 2, 1.0), (full_wiki[at::4], 0.6)):
-            pieces = [piece for text in texts for piece in _rewritten(text, random)]
+            pieces = [piece for text in texts for piece in rewritten(text, random)]
             rows += _fully_labelled(index, breadth, pieces, weight)
     return _fit(rows, epochs=6)
 
@@ -145,17 +119,19 @@ def _measured(model: Network, index: Index, texts: list[Text]) -> Iterator[list[
             yield [case.__name__.replace("str", "as written"), knows, recall, precision]
 
 
-def main(keep_habits: bool = False) -> None:
+def _other_pages(index: Index) -> Iterator[list[str]]:
+    """Those that the model does not learn from, so that it meets rare words as often as it will later."""
+    reserved = set(index.reserved_examples()["page"].tolist())
+    pages = [page for page in range(max(reserved)) if page not in reserved]
+    return ([*map(index.page_text, pages[at : at + _PAGES_AT_ONCE])] for at in range(0, len(pages), _PAGES_AT_ONCE))
+
+
+def main() -> None:
     """Every fifth GUM document is held out."""
     index = Index.open(index_folder()).without_reserved_links()
-    if not keep_habits:
-        reserved = set(index.reserved_examples()["page"].tolist())
-        pages = [page for page in range(max(reserved)) if page not in reserved]
-        count_habits([*map(index.page_text, pages[at : at + 1000])] for at in range(0, len(pages), 1000)).save(
-            HABITS_FILE
-        )
-    gum = gum_texts(DATA / "sets" / "gum-train")
-    model = _train(index, [text for at, text in enumerate(gum) if at % 5], list(islice(wiki_texts(index), _PAGES)))
+    gum, wiki = gum_texts(DATA / "sets" / "gum-train"), list(wiki_texts(index))
+    count_habits(_other_pages(index), nationalities(wiki)).save(HABITS_FILE)
+    model = _train(index, [text for at, text in enumerate(gum) if at % 5], wiki[:_PAGES])
     model.save(MODEL_FILE)
     print_table(
         ["Held-out GUM", "The index has", "Names found", "Found that GUM labels"], _measured(model, index, gum[::5])

@@ -36,17 +36,22 @@ def find_names(texts: Sequence[str], languages: Sequence[str], index: Index) -> 
         return [() for _ in texts]
     proposals = Proposals(index, breadth, reading)
     likely = likely_names(proposals, log_odds(shipped_model(), proposals))
-    return as_spans(reading, choose(likely, listed_names(index, breadth, reading, proposals), len(reading.tokens)))
+    return as_spans(reading, choose(reading, likely, listed_names(index, breadth, reading, proposals)))
 
 
 def as_spans(reading: Reading, names: list[Name]) -> list[tuple[Span, ...]]:
-    """Each text's names in its own offsets, with the period that closes `U.S.` or `Inc.`"""
+    """Each text's names in its own offsets, with the signs that close `U.S.`, `Inc.` and `C#`."""
     tokens = reading.tokens
     first, stop, starts, ends = np.array(names, np.int64).reshape(-1, 4).T
     last = stop - 1
     is_initial = (tokens.lengths[last] == 1) & (reading.codes[tokens.starts[last] - 1] == ord("."))
     is_abbreviated = (last > first) & (is_initial | among(tokens.words[last], _ABBREVIATED_ENDINGS))
     ends = ends + (is_abbreviated & (reading.codes[ends] == ord(".")))
+    is_letter = ends - starts == 1
+    ends += is_letter & (reading.codes[ends] == ord("#"))
+    ends += 2 * (
+        is_letter & (reading.codes[ends] == ord("+")) & (reading.codes.take(ends + 1, mode="clip") == ord("+"))
+    )
     offsets = tokens.text_starts[tokens.owners[first]]
     spans = list(map(Span, (starts - offsets).tolist(), (ends - offsets).tolist()))
     bounds = np.searchsorted(first, tokens.bounds).tolist()

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
 
 import spacy
 from spacy.kb import InMemoryLookupKB
@@ -41,16 +42,32 @@ def model_folder() -> Path | None:
 def load(mode: str) -> Language:
     """The pipeline of one of `MODES`, with only the parts that it uses."""
     finder, _, linker = mode.rpartition("+")
-    nlp = spacy.load(model_folder(), exclude=UNUSED_PIPES) if finder else spacy.blank("en")
+    # spaCy would import every installed plug-in, and kblink is one.
+    with patch.object(spacy.registry._entry_point_factories, "entry_points", False):
+        nlp = spacy.load(model_folder(), exclude=UNUSED_PIPES) if finder else spacy.blank("en")
+    if finder:
+        nlp.add_pipe("bare_names")
     pipe = add_linker(nlp, linker, json.loads(THRESHOLDS_FILE.read_text())[linker])
     if linker == "trained":
         pipe.model.from_disk(FOLDER / "linker.model")
     return nlp
 
 
+@Language.component("bare_names")
+def _bare_names(doc: Doc) -> Doc:
+    """The recogniser takes in articles and possessives, which aliases lack."""
+    trimmed = (
+        (one.start + (one[0].lower_ == "the"), one.end - (one[-1].text in ("'s", "’s", "'", "’")), one.label)
+        for one in doc.ents
+        if one.label_ not in _NOT_NAMES
+    )
+    doc.ents = [Span(doc, start, end, label) for start, end, label in trimmed if start < end]
+    return doc
+
+
 def add_linker(nlp: Language, linker: str, threshold: float | None):
     length = VECTOR_LENGTHS[linker]
-    config = {"incl_context": linker == "trained", "entity_vector_length": length, "labels_discard": _NOT_NAMES}
+    config = {"incl_context": linker == "trained", "entity_vector_length": length}
     nlp.add_pipe("sentencizer", first=True)
     pipe = nlp.add_pipe("entity_linker", config=config | {"threshold": threshold})
     pipe.kb = InMemoryLookupKB(nlp.vocab, length)
@@ -92,6 +109,4 @@ def with_entities(doc: Doc, spans: Spans) -> Iterator[tuple[Doc, dict[tuple[int,
 def link_texts(nlp: Language, texts: Iterable[str]) -> Iterator[list[tuple[int, int, str, str]]]:
     """For each text, the start, end, label and link of each name that a `ner+` pipeline finds."""
     for doc in nlp.pipe(texts, batch_size=_BATCH_DOCUMENTS):
-        yield [
-            (one.start_char, one.end_char, one.label_, one.kb_id_) for one in doc.ents if one.label_ not in _NOT_NAMES
-        ]
+        yield [(one.start_char, one.end_char, one.label_, one.kb_id_) for one in doc.ents]

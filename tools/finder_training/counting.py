@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from indexer.text.folding import folded_text
 from indexer.text.lexicon import COMPANY_SUFFIXES, CONNECTOR_SET, FUNCTION_WORD_SET, GENERATIONS, PERSONAL_TITLE_SET
-from indexer.text.tokens import DIGIT, LOWER, SPACE, Flags, Hashes, Tokens, among, word_set
+from indexer.text.tokens import DIGIT, LOWER, SPACE, UPPER, Flags, Hashes, Tokens, among, word_set
 from linker.mentions.finding.habits import FULL, Habit, Habits, ending_keys, word_keys
 
 _FEWEST_TEXTS = 7
@@ -27,7 +28,7 @@ _USES, _INNER_USES, _CAPITALISED_USES, _TEXTS = range(4)
 def _events(tokens: Tokens) -> tuple[list[Flags], dict[Habit, tuple[Flags, int]]]:
     """The first three totals, and for each habit where it shows and which total it is a share of."""
     inner, adjacent = ~tokens.sentence_starts, tokens.gaps[:-1] == SPACE
-    capital, number = tokens.capitalised & inner, tokens.shapes == DIGIT
+    capital, number = ((tokens.shapes & UPPER) != 0) & inner, tokens.shapes == DIGIT
     ordinary = (tokens.shapes == LOWER) & ~among(tokens.words, FUNCTION_WORD_SET)
 
     def after(flags: Flags) -> Flags:
@@ -60,7 +61,8 @@ def _summed(keys: Hashes, columns: Iterable[np.ndarray]) -> tuple[Hashes, np.nda
     return distinct, places, np.stack([np.bincount(numbers, column) for column in columns], axis=1, dtype=np.float32)
 
 
-def count_habits(batches: Iterable[Sequence[str]]) -> Habits:
+def count_habits(batches: Iterable[Sequence[str]], nationalities: Iterable[str]) -> Habits:
+    classes = _CLASSES | {Habit.NATIONALITY: word_set(folded_text(" ".join(nationalities)))}
     parts = []
     for texts in batches:
         tokens = Tokens(texts)
@@ -71,7 +73,7 @@ def count_habits(batches: Iterable[Sequence[str]]) -> Habits:
         parts.append((keys, ending_keys(tokens)[places], sums))
     words, endings, counts = map(np.concatenate, zip(*parts, strict=True))
     words, places, counts = _summed(words, counts.T)
-    is_listed = np.logical_or.reduce([among(words, members) for members in _CLASSES.values()])
+    is_listed = np.logical_or.reduce([among(words, members) for members in classes.values()])
     frequent = ((counts[:, _TEXTS] >= _FEWEST_TEXTS) | is_listed) & (words != 0)
 
     # Each rare word counts once towards its ending.
@@ -85,7 +87,7 @@ def count_habits(batches: Iterable[Sequence[str]]) -> Habits:
     shares[-frequent.sum() :, Habit.FREQUENCY] = np.log1p(counts[-frequent.sum() :, _USES]) / np.log(_MOST_USES)
     for column, (habit, (_, total)) in enumerate(events.items(), _TEXTS + 1):
         shares[:, habit] = counts[:, column] / (counts[:, total] + 0.3)
-    for habit, members in _CLASSES.items():
+    for habit, members in classes.items():
         shares[:, habit] = among(keys, members)
     # Coarse steps make a small file.
     levels = np.minimum((shares * FULL / _STEP).round() * _STEP, FULL).astype(np.uint8)

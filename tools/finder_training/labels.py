@@ -1,6 +1,7 @@
 """Texts with the names that are known in them, and what follows from those for each proposal."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -18,7 +19,8 @@ from linker.training.pages import labelled_page
 from tools.type_training.examples import read_labelled_set
 
 _ADJECTIVE = re.compile(r"[A-Z][a-z]+(?:ans?|ese|ish|ch|i|is|ic|ics|ine|eek|iss|ists?|ern|sh|ai|ab)")
-_TITLES_BEFORE = re.compile(rf"(?:\b(?:{'|'.join(PERSONAL_TITLES.title().split())})\.? )+$")
+_TITLES = f"{PERSONAL_TITLES} prime vice deputy".title().split()
+_TITLES_BEFORE = re.compile(rf"(?:\b(?:{'|'.join(_TITLES)})\.? )+$")
 _NAME = re.compile(r"[^\Wa-z_](?:[^,()]*[ -][^\Wa-z_])?[^ ,()]*")
 _NAME_ANCHORS = 0.7 * FULL
 
@@ -30,6 +32,19 @@ class Text(NamedTuple):
     names: Spans
     others: Spans
     """Capitalised, but known to be no name."""
+
+
+def start_of_titles(text: str, start: int) -> int:
+    """Where the personal titles before a name begin."""
+    titles = _TITLES_BEFORE.search(text, max(start - 40, 0), start)
+    return titles.start() if titles else start
+
+
+def nationalities(texts: Sequence[Text]) -> list[str]:
+    """Words such as `French`, which link to a country, a people or a language that they are not the name of."""
+    names = Counter(text[start:end] for text, spans, _ in texts for start, end in spans)
+    others = Counter(text[start:end] for text, _, spans in texts for start, end in spans)
+    return [word for word, count in others.items() if count >= 3 and count > 2 * names[word]]
 
 
 def gum_texts(folder: Path) -> list[Text]:
@@ -57,8 +72,11 @@ def wiki_texts(index: Index) -> Iterator[Text]:
             if _ADJECTIVE.fullmatch(anchor) and (is_people or anchor not in re.findall(r"\w+", title)):
                 others.append((start, end))
             elif share > _NAME_ANCHORS and _NAME.fullmatch(anchor) and not anchor[:2].isdigit():
-                titles = _TITLES_BEFORE.search(text, max(start - 40, names[-1][1] if names else 0), start)
-                names.append((titles.start() if titles else start, end))
+                start = start_of_titles(text, start)
+                # A title may be a link of its own.
+                while names and names[-1][1] > start:
+                    start = min(start, names.pop()[0])
+                names.append((start, end))
         yield Text(text, names, others)
 
 
@@ -80,10 +98,11 @@ def partial_labels(
     is_name, overlaps = matching(reading, proposals, [text.names for text in texts])
     is_other, _ = matching(reading, proposals, [text.others for text in texts])
     is_date = (reading.habits[first, Habit.CALENDAR] > 0) & ((first == last) | reading.is_number[last])
+    is_nationality = (reading.habits[first, Habit.NATIONALITY] > 0) & (first == last)
     is_small = ~reading.has_capital[first] | ~(reading.has_capital | reading.is_number | reading.tight)[last]
     is_opener = reading.opens[first] & reading.ordinary[first] & ((first == last) | reading.function[first])
     is_pronoun = reading.function[first] & (first == last) & ~reading.is_acronym[first]
     is_plain = count_within(~reading.ordinary & ~reading.is_number, first, proposals.stop) == 0
-    is_sure = overlaps | is_other | is_date | is_small | is_opener | is_pronoun
+    is_sure = overlaps | is_other | is_date | is_nationality | is_small | is_opener | is_pronoun
     doubtful = np.where(is_plain | (first == last), trust, trust / 4)
-    return is_name & ~is_date, np.where(is_sure, 1.0, doubtful)
+    return is_name & ~is_date & ~is_nationality, np.where(is_sure, 1.0, doubtful)

@@ -6,13 +6,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.text.bags import ranges
 from indexer.text.tokens import Ints
 from linker.mentions.finding.entry_names import Listed
+from linker.mentions.finding.habits import Habit
 from linker.mentions.finding.proposals import Proposals
+from linker.mentions.finding.reading import Reading
 from linker.ranking.network import Network
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
-LEAST_LOG_ODDS = -0.7
+_POSSIBLE = -2.5
+"""In log odds."""
+_LIKELY = 0.35
+_SURELY_IN_A_NAME = 0.5
 _ROWS_AT_ONCE = 512
 
 Name = tuple[int, int, int, int]
@@ -32,9 +38,14 @@ def log_odds(model: Network, proposals: Proposals) -> NDArray[np.float64]:
     return np.concatenate([[], *scores]).round(5)
 
 
-def likely_names(proposals: Proposals, scores: NDArray[np.float64], least: float = LEAST_LOG_ODDS) -> list[Name]:
-    """The likeliest first."""
-    likely: Ints = np.flatnonzero(scores > least)
+def likely_names(proposals: Proposals, scores: NDArray[np.float64]) -> list[Name]:
+    """The likeliest first. Words that are surely in some name give one, even when its extent is in doubt."""
+    possible: Ints = np.flatnonzero(scores > _POSSIBLE)
+    first, lengths = proposals.first[possible], (proposals.stop - proposals.first)[possible]
+    chances = 1 / (1 + np.exp(-scores[possible]))
+    words, names = ranges(first, lengths)
+    in_some_name = np.bincount(names, np.bincount(words, chances[names])[words]) / lengths
+    likely = possible[(chances > _LIKELY) | (in_some_name > _SURELY_IN_A_NAME)]
     likely = likely[np.argsort(-scores[likely], kind="stable")]
     columns = (proposals.first, proposals.stop, proposals.starts, proposals.ends)
     return list(zip(*(column[likely].tolist() for column in columns), strict=True))
@@ -51,15 +62,18 @@ def without_overlaps(names: list[Name], words: int) -> list[Name]:
     return sorted(kept)
 
 
-def choose(likely: list[Name], listed: list[Listed], words: int) -> list[Name]:
-    """The KB's names come before the model's, unless they yield to a longer one."""
-    chosen = without_overlaps(likely, words)
+def choose(reading: Reading, likely: list[Name], listed: list[Listed]) -> list[Name]:
+    """The KB's names come before the model's, unless they give way to a longer one."""
+    chosen = without_overlaps(likely, len(reading.tokens))
     if not listed:
         return chosen
     around = {word: name for name in chosen for word in range(name[0], name[1])}
+    is_trimming = reading.habits[:, [Habit.PERSONAL_TITLE, Habit.NAME_ENDING]].any(axis=1)
 
     def gives_way(name: Listed) -> bool:
         first, stop = around.get(name.first, (0, 0))[:2]
-        return name.yields and stop >= name.stop and stop - first > name.stop - name.first
+        if stop < name.stop or stop - first == name.stop - name.first:
+            return False
+        return name.yields or bool(is_trimming[first : name.first].all() and is_trimming[name.stop : stop].all())
 
-    return without_overlaps([*(name[:4] for name in listed if not gives_way(name)), *likely], words)
+    return without_overlaps([*(name[:4] for name in listed if not gives_way(name)), *likely], len(reading.tokens))

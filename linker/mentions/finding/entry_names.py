@@ -15,7 +15,8 @@ from linker.mentions.finding.knowledge import NAMING, Breadth, Spellings, entry_
 from linker.mentions.finding.proposals import Proposals, count_within, runs_within
 from linker.mentions.finding.reading import Reading
 
-_EVERYDAY = 0.56 * FULL
+# Frequencies of about 150 and 25 in a million words.
+_EVERYDAY, _FAMILIAR = 0.58 * FULL, 0.44 * FULL
 _SHORT_NAME_LETTERS = 3
 _MISCELLANEOUS = ENTITY_TYPES.index(MISCELLANEOUS)
 
@@ -43,12 +44,14 @@ def _listed(first: Ints, stop: Ints, spellings: Spellings, kept: Flags, yields: 
 
 
 def _odd_spellings(index: Index, reading: Reading, proposals: Proposals) -> list[Listed]:
-    """An encyclopaedia's names that are written as it has them, and as no ordinary word is: `adidas`, `3M`, `C++`."""
+    """An encyclopaedia's names that are written as it has them, and oddly: `adidas`, `3M`, `C++`, `Macy's`."""
     spellings, first, stop = proposals.spellings, proposals.first[proposals.known], proposals.stop[proposals.known]
     shapes = reading.tokens.shapes[first]
-    is_code = (shapes == DIGIT | UPPER) & ~reading.marks["currency"][first] & ~reading.tight[first]
+    is_code = (shapes == DIGIT | UPPER) & ~reading.tight[first]
     is_small = ~reading.tokens.capitalised[first] & ~reading.ordinary[first] & ((shapes & DIGIT) == 0)
-    odd = spellings.is_name & (spellings.has_signs | is_code | is_small)
+    is_possessive = reading.marks["apostrophe"][stop - 1] & (reading.tokens.lengths[stop - 1] == 1) & (stop - first > 1)
+    is_possessive &= reading.has_capital[first] & (reading.habits[stop - 2, Habit.CAPITALISED] > 0.9 * FULL)
+    odd = spellings.is_name & (spellings.has_signs | is_code | is_small | is_possessive)
     named = spellings.matches.where(odd[spellings.matches.owners] & ((spellings.matches.kinds & NAMING) > 0))
     named = named.where((index.records(named.rows)["traits"] & Trait.IN_KB) > 0)
     kept = np.zeros(len(first), bool)
@@ -61,42 +64,62 @@ def _odd_spellings(index: Index, reading: Reading, proposals: Proposals) -> list
 def _own_names(index: Index, breadth: Breadth, reading: Reading) -> list[Listed]:
     """The names of a user's own entries. In an encyclopaedia, those are the ones that updates added."""
     tokens = reading.tokens
-    edge = ~reading.in_address & (~reading.function | reading.has_capital)
-    closes = edge | reading.tight & ~reading.in_address
+    edge = ~reading.ignored & (~reading.function | reading.has_capital)
+    closes = edge | reading.tight & ~reading.ignored
     first, stop = runs_within(edge, ~reading.breaks[:-1], closes)
     matches = entry_names(index, tokens.keys(first, stop), NAMING | int(Kind.CORE))
     if breadth.is_encyclopaedia:
         matches = matches.where((matches.rows >= index.base_size) & (index.records(matches.rows)["links"] == 0))
     matches = matches.where(group_starts(matches.owners))
     first, stop = first[matches.owners], stop[matches.owners]
-    is_thing = index.records(matches.rows)["types"][:, _MISCELLANEOUS] > 0.25 * FULL
-    spellings = Spellings(index, reading, first, stop)
-    return _listed(first, stop, spellings, _is_meant(index, reading, first, stop, spellings, is_thing), ~is_thing)
-
-
-def _is_meant(index: Index, reading: Reading, first: Ints, stop: Ints, spellings: Spellings, is_thing: Flags) -> Flags:
-    """Keys ignore case, spaces and punctuation, so ordinary words can have a name's key by chance."""
-    tokens, is_single = reading.tokens, stop - first == 1
-    has_capital = reading.telling_capital[first] | reading.is_acronym[first] & ~reading.caseless[first]
-    is_everyday = reading.ordinary & (reading.habits[:, Habit.FREQUENCY] > _EVERYDAY) | reading.function
-    is_number = count_within(~reading.is_number, first, stop) == 0
-    as_listed = spellings.is_name & ~is_number & ~(is_single & reading.marks["currency"][first])
-    as_listed &= ~(is_single & is_everyday[first] & tokens.capitalised[first] & ~has_capital & ~spellings.has_signs)
-    as_listed &= ~(is_single & reading.function[first] & (tokens.lengths[first] == 1) & ~spellings.has_signs)
-
-    is_long = spellings.ends - spellings.starts > _SHORT_NAME_LETTERS
-    is_unbroken = count_within(~reading.joined, first + 1, stop) == 0
-    is_unusual = count_within(~reading.ordinary & ~reading.function, first, stop) > 0
-    distinctive = is_long & is_unbroken & ~is_number & (is_unusual | has_capital & ~(is_single & is_everyday[first]))
-
-    # "insulin" is the entry "Insulin", but "apple" is not the company, nor "cat" the gene "CAT".
-    may_differ = (
-        np.where(is_single, ~is_everyday[first] & (is_thing | reading.caseless[first]), is_unbroken) & ~is_number
+    spellings, records = Spellings(index, reading, first, stop), index.records(matches.rows)
+    # The type that is guessed from a bare name says little.
+    has_own_type = [index.label(row).type not in ENTITY_TYPES for row in matches.rows.tolist()]
+    is_described = (records["text_words"] > 0) | np.array(has_own_type, bool)
+    is_thing = is_described & (records["types"][:, _MISCELLANEOUS] > FULL / 2)
+    is_familiar = count_within(reading.habits[:, Habit.FREQUENCY] < _FAMILIAR, first, stop) == 0
+    is_meant = _is_as_listed(reading, first, stop, spellings) | _is_respelled(
+        index, reading, first, stop, spellings, is_thing
     )
-    doubtful = np.flatnonzero(may_differ & ~as_listed & ~distinctive)
+    is_meant &= count_within(~reading.is_number, first, stop) > 0
+    return _listed(first, stop, spellings, is_meant, np.where(is_described, ~is_thing, is_familiar))
+
+
+def _is_everyday(reading: Reading, first: Ints, stop: Ints) -> Flags:
+    """Which runs are one word, and that among the most frequent."""
+    is_frequent = reading.ordinary[first] & (reading.habits[first, Habit.FREQUENCY] > _EVERYDAY)
+    return (stop - first == 1) & (is_frequent | reading.function[first] | (reading.habits[first, Habit.CALENDAR] > 0))
+
+
+def _is_as_listed(reading: Reading, first: Ints, stop: Ints, spellings: Spellings) -> Flags:
+    """Letter for letter, unless that is chance: an entry `Will` is not meant in `Will it rain?`"""
+    is_marked = (
+        reading.telling_capital[first] & (reading.tokens.lengths[first] > 1)
+        | reading.is_acronym[first] & ~reading.shouted[first]
+    )
+    is_chance = _is_everyday(reading, first, stop) & np.where(
+        reading.has_capital[first], ~is_marked, reading.function[first]
+    )
+    return spellings.is_name & (spellings.has_signs | ~is_chance)
+
+
+def _is_respelled(
+    index: Index, reading: Reading, first: Ints, stop: Ints, spellings: Spellings, is_thing: Flags
+) -> Flags:
+    """In another case or with other punctuation. Keys ignore both, so ordinary words can have one by chance."""
+    habits = reading.habits
+    is_word = ~reading.rare & (habits[:, Habit.CAPITALISED] < 0.9 * FULL) | reading.function
+    is_possible = ~_is_everyday(reading, first, stop) & (count_within(~reading.joined, first + 1, stop) == 0)
+    is_possible &= (count_within(~reading.function, first, stop) > 0) & (spellings.ends - spellings.starts > 1)
+    is_distinctive = (count_within(~is_word, first, stop) > 0) | reading.telling_capital[first]
+    is_distinctive &= (spellings.ends - spellings.starts > _SHORT_NAME_LETTERS) | ~is_word[first] & ~reading.rare[first]
+
+    # "cancer" is the disease "Cancer", but "apple" is not the company, nor "cat" the gene "CAT".
+    is_familiar = (stop - first == 1) & (habits[first, Habit.FREQUENCY] >= _FAMILIAR)
+    may_differ = ~is_familiar | is_thing | reading.caseless[first] | reading.has_capital[first]
+    doubtful = np.flatnonzero(is_possible & may_differ & ~is_distinctive)
     cases = (str.lower, str.capitalize, str.title)
-    recased = index.look_up(
-        Space.EXACT, [case(tidy(spellings.strings[at])) for at in doubtful.tolist() for case in cases]
-    )
-    distinctive[doubtful[recased.owners[(recased.kinds & NAMING) > 0] // len(cases)]] = True
-    return as_listed | distinctive
+    recased = [case(tidy(spellings.strings[at])) for at in doubtful.tolist() for case in cases]
+    matches = index.look_up(Space.EXACT, recased)
+    is_distinctive[doubtful[matches.owners[(matches.kinds & NAMING) > 0] // len(cases)]] = True
+    return is_possible & is_distinctive

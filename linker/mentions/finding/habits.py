@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.tokens import DIGIT, Flags, Hashes, Ints, Tokens, among, mix, string_hashes, word_set
+from indexer.text.tokens import DIGIT, Flags, Hashes, Ints, Tokens, mix
+from linker.mentions.finding.stand_ins import CHAT, in_english
 
 HABITS_FILE = Path(__file__).with_name("habits.npz")
 Levels = NDArray[np.uint8]
@@ -37,49 +38,7 @@ class Habit(IntEnum):
     PERSONAL_TITLE = 14
     NAME_ENDING = 15
     CALENDAR = 16
-
-
-# Words that encyclopaedias lack take the habits of the English word that they stand under.
-_CHAT = {
-    "however": "lol lmao omg btw tbh imo smh wtf idk haha hey hi hello ok okay yeah yep nope wow ugh um uh hmm huh "
-    "thanks thx please pls sorry congrats dear rt ps fyi",
-    "would": "im ive dont cant didnt doesnt isnt wont thats gonna wanna gotta ll ve",
-}
-_SPANISH = {
-    "of": "de del",
-    "the": "el la los las",
-    "and": "y e",
-    "a": "un una unos unas",
-    "in": "en desde hasta hacia entre sobre tras ante bajo durante",
-    "to": "a al para",
-    "with": "con sin por contra segun mediante",
-    "this": "este esta estos estas ese esa esos esas aquel aquella esto eso cada otro otra otros otras",
-    "their": "su sus mi mis tu tus nuestro nuestra nuestros nuestras",
-    "they": "yo ella ellos ellas nosotros usted ustedes se lo le les me te nos nadie nada",
-    "which": "que quien quienes cual cuales donde cuando como cuanto",
-    "but": "pero aunque porque pues si ni o u mientras sino no",
-    "was": "es son era eran fue fueron sera ha han habia hay sido estan estaba tiene tienen puede",
-    "some": "todo toda todos todas algunos algunas muchos muchas varios varias ambos mas menos muy dos tres",
-    "however": "ademas tambien ayer hoy ahora luego despues antes entonces asi aqui ya aun solo incluso asimismo "
-    "pese tampoco siempre nunca hace hola gracias",
-    "mr": "sr sra srta senor senora don dona dra",
-}
-
-
-def _stand_ins(words: dict[str, str]) -> tuple[Hashes, Hashes]:
-    pairs = [(word, english) for english, own in words.items() for word in own.split()]
-    foreign, english = (string_hashes(column) for column in zip(*pairs, strict=True))
-    return np.sort(foreign), english[foreign.argsort()]
-
-
-_CHAT_WORDS, _SPANISH_WORDS = _stand_ins(_CHAT), _stand_ins(_SPANISH)
-_ORDINARY_WORD = word_set("subject")
-
-
-def _replaced(words: Hashes, stand_ins: tuple[Hashes, Hashes], where: Flags | bool = True) -> Hashes:
-    foreign, english = stand_ins
-    places = np.searchsorted(foreign, words)
-    return np.where((foreign.take(places, mode="clip") == words) & where, english.take(places, mode="clip"), words)
+    NATIONALITY = 17
 
 
 def word_keys(tokens: Tokens) -> Hashes:
@@ -100,15 +59,12 @@ class Habits:
     def save(self, path: Path) -> None:
         np.savez_compressed(path, keys=self.keys, levels=np.ascontiguousarray(self.levels.T))
 
-    def of(self, tokens: Tokens, spanish: Flags, ordinary: Flags) -> Levels:
-        """A row for each word. Spanish words that are `ordinary` are not read as the English ones they look like."""
+    def of(self, tokens: Tokens, spanish: Flags, is_cased: Flags) -> Levels:
+        """A row for each word, given whether its text is Spanish and whether that uses both cases."""
         words = word_keys(tokens)
-        if spanish.any():
-            is_translated = spanish & among(words, _SPANISH_WORDS[0])
-            words = np.where(
-                spanish & ordinary & ~is_translated, _ORDINARY_WORD, _replaced(words, _SPANISH_WORDS, spanish)
-            )
         rows = self._rows(words)
+        if spanish.any():
+            rows = self._rows(in_english(tokens, words, spanish, is_cased, rows == 0))
         rare = np.flatnonzero(rows == 0)
         rows[rare] = self._rows(ending_keys(tokens)[rare])
         return self.levels.take(rows, axis=0)
@@ -118,9 +74,8 @@ class Habits:
         return places * (self.keys[places] == keys)
 
     def with_chat_words(self) -> "Habits":
-        chat, english = _CHAT_WORDS
-        keys, kept = np.unique(np.concatenate([chat, self.keys]), return_index=True)
-        return Habits(keys, np.concatenate([self.levels[self._rows(english)], self.levels])[kept])
+        keys, kept = np.unique(np.concatenate([CHAT.words, self.keys]), return_index=True)
+        return Habits(keys, np.concatenate([self.levels[self._rows(CHAT.english)], self.levels])[kept])
 
     @cached_property
     def frequent_words(self) -> tuple[Hashes, Hashes]:

@@ -54,16 +54,15 @@ class Proposals:
     def _runs(self) -> tuple[Ints, Ints, Flags]:
         """Runs that are worth looking up, and which of them could be a name that the index lacks."""
         reading = self._reading
-        usable = ~reading.in_address & ((reading.tokens.shapes & (LOWER | UPPER)) != 0)
-        opening_word = reading.function & reading.opens & ~reading.is_acronym & (reading.tokens.lengths > 1)
-        by_case = (reading.has_capital & ~opening_word & (reading.shouting <= 0.6)) | (
-            reading.tokens.lengths == 1
-        ) & reading.has_capital
+        usable = ~reading.ignored & ((reading.tokens.shapes & (LOWER | UPPER)) != 0)
+        is_opener = reading.function & reading.opens & ~reading.is_acronym
+        is_initial = reading.tokens.lengths == 1
+        by_case = reading.has_capital & (is_initial | ~is_opener & ~reading.shouted)
         by_habit = reading.rare | (reading.habits[:, Habit.CAPITALISED] > np.where(reading.caseless, 0.3, 0.7) * FULL)
         strong = usable & (by_case | by_habit & ~reading.function)
         weak = usable & (reading.has_capital | reading.caseless & ~reading.function)
         # Such as the ends of "Ban Ki-moon" and "Boeing 747".
-        attached = _before(strong) & (reading.tight | reading.is_number) & ~reading.in_address
+        attached = _before(strong) & (reading.tight | reading.is_number) & ~reading.ignored
         edge = strong | weak | attached
         connector = reading.habits[:, Habit.CONNECTOR] > 0
         filler = (reading.function | connector) & ~edge
@@ -73,13 +72,8 @@ class Proposals:
         last, lengths = stop - 1, stop - first
         weak_words = count_within(~strong & ~attached & ~connector, first, stop)
         is_plausible = strong[first] & (strong | attached)[last] & (weak_words == 0)
-        is_plausible |= (
-            reading.caseless[first]
-            & (strong[first] | strong[last])
-            & (lengths <= 3)
-            & ~reading.function[first]
-            & ~reading.function[last]
-        )
+        is_short_phrase = (lengths <= 3) & ~reading.function[first] & ~reading.function[last]
+        is_plausible |= reading.caseless[first] & is_short_phrase & (strong[first] | strong[last])
         is_sought = is_plausible | (lengths <= _LONGEST_CASELESS_NAME) | ~reading.caseless[first]
         is_sought &= (lengths > 1) | strong[first] | ~reading.function[first] | reading.is_acronym[first]
         return first[is_sought], stop[is_sought], is_plausible[is_sought]
@@ -98,6 +92,7 @@ class Proposals:
 
         whole = self._span_columns() | reading.case_columns(first)
         known = self._dictionary.columns(self._kept[self.known], self.spellings)
+        whole |= self._tie_columns(known)
         known_values = np.zeros((len(first), len(known)), np.uint8)
         known_values[self.known] = np.array(list(known.values())).T
         names = [*(f"{place}: {name}" for place in _NEIGHBOURS for name in word_names), *whole, *known]
@@ -107,6 +102,16 @@ class Proposals:
             known_values,
         )
         return names, np.concatenate(parts, axis=1)
+
+    def _tie_columns(self, known: dict[str, Levels]) -> dict[str, Levels]:
+        """How firmly the index's names hold words together, across each proposal's edges and just inside them."""
+        first, stop = self.first[self.known], self.stop[self.known]
+        firmness = known["name"] // 4 + (known["links"] * (known["capitalised anchors"] / FULL * 0.75)).astype(np.uint8)
+        words, names = ranges(first + 1, stop - first - 1)
+        ties = np.zeros(len(self._reading.tokens) + 1, np.uint8)
+        np.maximum.at(ties, words, firmness[names])
+        places = {"before": self.first, "after first": self.first + 1, "before last": self.stop - 1, "after": self.stop}
+        return {f"tie {name}": ties[words] for name, words in places.items()}
 
     def _span_columns(self) -> dict[str, Levels]:
         reading, first, stop = self._reading, self.first, self.stop

@@ -59,7 +59,7 @@ class Reading:
         self.opens: Flags = tokens.sentence_starts | self.marks["colon"] | self.marks["opening quote"]
         """Where any word may have a capital."""
         spanish = np.array([language == "es" for language in languages], bool)[tokens.owners]
-        self.habits = shipped_habits().of(tokens, spanish, (tokens.shapes == LOWER) & self._has_capitals)
+        self.habits = shipped_habits().of(tokens, spanish, ~self._lower_case & self._has_lower_case)
         self.function: Flags = self.habits[:, Habit.FUNCTION_WORD] > 0
         self.rare: Flags = self.habits[:, Habit.FREQUENCY] == 0
         self.ordinary: Flags = ~self.rare & (self.habits[:, Habit.CAPITALISED] < 0.3 * FULL) & ~self.is_number
@@ -77,8 +77,8 @@ class Reading:
         }
 
     @cached_property
-    def _has_capitals(self) -> Flags:
-        return self._share(self.tokens.owners, self.has_capital, ~self.opens) > 0
+    def _has_lower_case(self) -> Flags:
+        return np.bincount(self.tokens.owners, self.tokens.shapes & LOWER)[self.tokens.owners] > 0
 
     @staticmethod
     def _share(groups: Ints, flags: Flags, counted: Flags, doubt: float = 0.5) -> NDArray[np.float64]:
@@ -92,9 +92,13 @@ class Reading:
         return self._share(self.tokens.sentence_starts.cumsum(), self.has_capital, counted)
 
     @cached_property
+    def shouted(self) -> Flags:
+        return self.shouting > 0.6
+
+    @cached_property
     def carelessness(self) -> NDArray[np.float64]:
         """How far each word's text writes names in lower case."""
-        names = ~self.rare & (self.habits[:, Habit.CAPITALISED] > 0.9 * FULL) & ~self.in_address & ~self.tight
+        names = ~self.rare & (self.habits[:, Habit.CAPITALISED] > 0.9 * FULL) & ~self.ignored & ~self.tight
         return self._share(self.tokens.owners, ~self.has_capital, names)
 
     @cached_property
@@ -104,7 +108,7 @@ class Reading:
     @cached_property
     def caseless(self) -> Flags:
         """Where a capital, or the lack of one, tells little."""
-        return self._lower_case | (self.carelessness > 0.25) | (self.shouting > 0.6)
+        return self._lower_case | (self.carelessness > 0.25) | self.shouted
 
     @cached_property
     def joined(self) -> Flags:
@@ -114,9 +118,10 @@ class Reading:
         return plain | ending | (self.marks["slash"] & self.tight)
 
     @cached_property
-    def in_address(self) -> Flags:
-        """Which words are part of a URL or an e-mail address."""
-        tokens, flags = self.tokens, np.zeros(len(self.tokens), bool)
+    def ignored(self) -> Flags:
+        """Which words are part of a URL, an e-mail address or a sum of money."""
+        tokens = self.tokens
+        flags = self.marks["currency"] & ((tokens.shapes & DIGIT) != 0)
         patterns = (pattern for sign, pattern in _ADDRESSES.items() if sign in tokens.text)
         if places := [found.span() for pattern in patterns for found in pattern.finditer(tokens.text)]:
             starts, ends = np.array(places).T
@@ -137,7 +142,6 @@ class Reading:
         """The features of each word."""
         tokens, groups = self.tokens, self.word_groups
         flags = {
-            "capitalised": tokens.capitalised,
             "has capital": self.has_capital,
             "acronym": self.is_acronym,
             "number": self.is_number,
@@ -160,7 +164,7 @@ class Reading:
 
     @cached_property
     def telling_capital(self) -> Flags:
-        return self.has_capital & ~self.opens & (self.shouting <= 0.6)
+        return self.has_capital & ~self.opens & ~self.shouted
 
     def case_columns(self, words: Ints) -> dict[str, Levels]:
         shares = {"shouting": self.shouting, "carelessness": self.carelessness, "lower case": self._lower_case}

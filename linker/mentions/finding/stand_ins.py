@@ -1,0 +1,83 @@
+"""Words that an English encyclopaedia lacks, each under the English word whose habits it takes."""
+
+import numpy as np
+
+from indexer.text.tokens import LOWER, Flags, Hashes, Tokens, among, string_hashes, word_set
+
+
+class StandIns:
+    def __init__(self, words: dict[str, str]) -> None:
+        pairs = [(word, english) for english, own in words.items() for word in own.split()]
+        foreign, english = (string_hashes(column) for column in zip(*pairs, strict=True))
+        self.words, self.english = np.sort(foreign), english[foreign.argsort()]
+
+    def of(self, words: Hashes) -> Hashes:
+        """The stand-ins of words that have one."""
+        return self.english.take(np.searchsorted(self.words, words), mode="clip")
+
+
+CHAT = StandIns(
+    {
+        "however": """lol lmao omg btw tbh imo smh wtf idk haha hey hi hello ok okay yeah yep nope wow ugh um uh hmm huh
+            thanks thx please pls sorry congrats dear rt ps fyi yesterday today tomorrow tonight""",
+        "would": "im ive dont cant didnt doesnt isnt wont thats gonna wanna gotta ll ve",
+    }
+)
+_SPANISH_GRAMMAR = StandIns(
+    {
+        "of": "de del",
+        "the": "el la los las",
+        "and": "y e",
+        "a": "un una unos unas",
+        "in": "en desde hasta hacia entre sobre tras ante bajo durante",
+        "to": "a al para",
+        "with": "con sin por contra segun mediante",
+        "this": "este esta estos estas ese esa esos esas aquel aquella esto eso cada otro otra otros otras",
+        "their": "su sus mi mis tu tus nuestro nuestra nuestros nuestras",
+        "they": "yo ella ellos ellas nosotros usted ustedes se lo le les me te nos nadie nada",
+        "which": "que quien quienes cual cuales donde cuando como cuanto",
+        "but": "pero aunque porque pues si ni o u mientras sino no",
+        "was": "es son era eran fue fueron sera ha han habia hay sido estan estaba tiene tienen puede",
+        "some": "todo toda todos todas algunos algunas muchos muchas varios varias ambos mas menos muy dos tres",
+        "however": """ademas tambien ayer hoy ahora luego despues antes entonces asi aqui ya aun solo incluso asimismo
+            pese tampoco siempre nunca hace hola gracias""",
+    }
+)
+_SPANISH_NOUNS = StandIns(
+    {
+        "mr": "sr sra srta senor senora dona dra",
+        "university": "universidad instituto escuela colegio academia facultad",
+        "ministry": "ministerio departamento secretaria oficina agencia",
+        "council": "consejo comision comite congreso camara asamblea tribunal corte",
+        "association": "asociacion organizacion federacion confederacion sociedad fundacion partido liga",
+        "museum": "banco bolsa museo biblioteca teatro palacio catedral aeropuerto estadio",
+        "republic": "republica reino ciudad provincia comunidad golfo isla",
+    }
+)
+_ORDINARY_WORD = word_set("subject")
+_SPANISH_ENDINGS = word_set(
+    "nte ion ndo ado ada ido ida ron ban dad nto nes tes res les des dos das tos tas cos cas ios ias"
+)
+_OF, _ARTICLES = word_set("de"), word_set("la los las")
+
+
+def in_english(tokens: Tokens, words: Hashes, spanish: Flags, is_cased: Flags, is_rare: Flags) -> Hashes:
+    """The words, with stand-ins for the Spanish ones. Those inside names stay, since English writes them too."""
+    capital, opens = tokens.capitalised & is_cased, tokens.sentence_starts
+    before_capital = np.roll(capital & ~opens, -1)
+    # The "de la" of "Miguel de la Madrid".
+    particle = among(words, _ARTICLES) & np.roll(among(words, _OF) & ~opens, 1) & np.roll(capital, 2) & before_capital
+    in_name = particle | np.roll(particle, -1) | capital & ~opens & before_capital
+    is_inflected = (
+        opens & is_rare & ~before_capital & (tokens.lengths > 6) & among(tokens.suffixes(3), _SPANISH_ENDINGS)
+    )
+    return np.select(
+        [
+            ~spanish | in_name & among(words, _SPANISH_GRAMMAR.words),
+            among(words, _SPANISH_GRAMMAR.words),
+            (tokens.shapes == LOWER) & is_cased | is_inflected,
+            among(words, _SPANISH_NOUNS.words),
+        ],
+        [words, _SPANISH_GRAMMAR.of(words), _ORDINARY_WORD, _SPANISH_NOUNS.of(words)],
+        words,
+    )
