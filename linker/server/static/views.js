@@ -1,7 +1,7 @@
 // Everything is built from elements and text nodes, so markup in a document or an entry stays text.
 
 const TYPE_NAMES = new Map([["PER", "Person"], ["ORG", "Organisation"], ["GPE", "Place"], ["MISC", "Other"]]);
-const SHOWN_CANDIDATES = 5;
+const SHOWN_CANDIDATES = 4;
 const SHOWN_FACTS = 6;
 const SHOWN_CHARACTERS = 240;
 
@@ -114,7 +114,7 @@ export function entityView(entity) {
 export function nilView(mention, clusterSize) {
   return element("div", {},
     heading(mention.title, typeTag(mention.type), nilTag("Not in the KB"), element("code", {}, mention.link)),
-    element("p", {}, `This text names it ${clusterSize === 1 ? "once" : `${clusterSize} times`}.`));
+    element("p", {}, `${counted(clusterSize, "mention")} in this text.`));
 }
 
 function barRow(label, share, figure, kind = "") {
