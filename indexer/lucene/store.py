@@ -1,0 +1,125 @@
+"""Texts kept in Lucene under their keys. A commit is atomic and durable, and readers see the latest one."""
+
+import hashlib
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from indexer.lucene.jvm import java_class, java_errors, open_directory, refuse_after_fork
+from indexer.lucene.query import Field
+
+_KEY, _VALUE, _RANK = "key", "value", "rank"
+_HIT = re.compile(r"doc=(\d+)")
+
+
+class Record(NamedTuple):
+    key: str
+    value: str
+    tags: str = ""
+    """Words with spaces between them, by which a query finds the record."""
+    rank: int = 0
+
+
+def _lucene(name: str) -> Any:
+    return java_class(f"org.apache.lucene.{name}")
+
+
+def _hash(key: str) -> int:
+    return int.from_bytes(hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=8).digest(), signed=True)
+
+
+def _any_key(keys: Collection[str]) -> Any:
+    """Keys are indexed as numbers, since one call can then pass thousands of them to Java."""
+    return _lucene("document.LongPoint").newSetQuery(_KEY, *map(_hash, keys))
+
+
+class StoreReader:
+    """Reads the commit that was the latest when it opened. `problem` opens the message of any error."""
+
+    def __init__(self, folder: Path, problem: str) -> None:
+        self._problem = problem
+        with java_errors(problem):
+            self._directory = open_directory(folder)
+            self._analyzer = _lucene("analysis.core.WhitespaceAnalyzer")()
+            self._read_with(self._open())
+
+    def _open(self) -> Any:
+        return _lucene("index.DirectoryReader").open(self._directory)
+
+    def _read_with(self, reader: Any) -> None:
+        self._reader, self._stored = reader, reader.storedFields()
+        self._searcher = _lucene("search.IndexSearcher")(reader.getContext())
+        self._searcher.setQueryCache(None)
+
+    def values(self, keys: Collection[str]) -> list[str]:
+        """Those of the keys that exist, in no particular order."""
+        refuse_after_fork()
+        with java_errors(self._problem):
+            return list(self._values(self._searcher.search(_any_key(keys), len(keys)))) if keys else []
+
+    def search(self, query: str, limit: int | None = None) -> Iterator[str]:
+        """The values whose tags match a query of `indexer.lucene.query` on `Field.TEXT`, highest rank first."""
+        with java_errors(self._problem):
+            parsed = _lucene("queryparser.classic.QueryParser")(Field.TEXT.value, self._analyzer).parse(query)
+            count = self._searcher.count(parsed)
+            if count := count if limit is None else min(count, limit):
+                by_rank = _lucene("search.SortField")(_RANK, _lucene("search.SortField$Type").LONG, True)
+                yield from self._values(self._searcher.search(parsed, count, _lucene("search.Sort")(by_rank)))
+
+    def _values(self, hits: Any) -> Iterator[str]:
+        listing = java_class("org.apache.commons.lang3.builder.ToStringBuilder").reflectionToString(hits)
+        for doc in map(int, _HIT.findall(listing)):
+            yield self._stored.document(doc).get(_VALUE)
+
+    def close(self) -> None:
+        self._reader.close()
+
+
+class StoreWriter(StoreReader):
+    """Only one may be open on a folder. It reads its own commits."""
+
+    def __init__(self, folder: Path, problem: str, create: bool) -> None:
+        self._create = create
+        super().__init__(folder, problem)
+        # Java objects are dear to make from Python, so each record reuses these.
+        self._key = _lucene("document.LongPoint")(_KEY, 0)
+        self._value = _lucene("document.StoredField")(_VALUE, "")
+        self._tags = _lucene("document.TextField")(Field.TEXT.value, "", _lucene("document.Field$Store").NO)
+        self._rank = _lucene("document.NumericDocValuesField")(_RANK, 0)
+        self._document = _lucene("document.Document")()
+        for field in (self._key, self._value, self._tags, self._rank):
+            self._document.add(field)
+
+    def _open(self) -> Any:
+        config = _lucene("index.IndexWriterConfig")(self._analyzer)
+        modes = _lucene("index.IndexWriterConfig$OpenMode")
+        config.setOpenMode(modes.CREATE_OR_APPEND if self._create else modes.APPEND)
+        config.setMaxFullFlushMergeWaitMillis(0)
+        self._writer = _lucene("index.IndexWriter")(self._directory, config)
+        if self._create:
+            self._writer.commit()
+        return super()._open()
+
+    def commit(self, records: Sequence[Record], replaced: Collection[str]) -> None:
+        """Add the records and drop the old ones under the `replaced` keys, all or nothing."""
+        refuse_after_fork()
+        with java_errors(self._problem):
+            if replaced:
+                self._writer.deleteDocuments(_any_key(replaced))
+            for key, value, tags, rank in records:
+                self._key.setLongValue(_hash(key))
+                self._value.setStringValue(value)
+                self._tags.setStringValue(tags)
+                self._rank.setLongValue(rank)
+                self._writer.addDocument(self._document)
+            self._writer.commit()
+            if newer := _lucene("index.DirectoryReader").openIfChanged(self._reader):
+                self._reader.close()
+                self._read_with(newer)
+
+    def close(self) -> None:
+        """What is not committed is dropped."""
+        with java_errors(self._problem):
+            super().close()
+            self._writer.rollback()

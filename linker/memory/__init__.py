@@ -1,0 +1,1 @@
+"""The discovered entities, kept from run to run."""

@@ -1,0 +1,98 @@
+"""The features by which a network weighs each cluster that a chain could join against starting a new one."""
+
+from collections.abc import Container, Iterable
+from functools import cache
+from math import log, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.text.bags import Floats
+from linker.nil.catalogue import REMEMBERED_CHAINS, NilEntity
+from linker.nil.contexts import Comparer
+from linker.nil.naming import UNLIKE, Likeness, Relation, likeness
+from linker.nil.profiles import TRAITS, Profile
+from linker.nil.term_space import MODELS
+from linker.ranking.network import Network
+
+SCORER_FILE = MODELS / "nil.npz"
+
+_ALIKE = Comparer.FEATURES[: Comparer.SIMILARITIES]
+_PAIR_FEATURES = (
+    *(f"name/{relation.name.lower()}" for relation in Relation),
+    *("name/similarity", "name/letters", "name/full similarity", "name/cluster has one word"),
+    *("title/same", "title/other", "title/only cluster", "cluster/in document", "cluster/size", "cluster/single"),
+)
+_CHAIN_FEATURES = (
+    *(f"mention/{trait}" for trait in TRAITS),
+    *("mention/has title", "namesakes/count", "namesakes/size", "namesakes/single", "namesakes/several"),
+)
+FEATURES = (*Comparer.FEATURES, *(f"{name} behind best" for name in _ALIKE), *_PAIR_FEATURES, *_CHAIN_FEATURES)
+_BEHIND = len(Comparer.FEATURES)
+_PAIR = _BEHIND + len(_ALIKE)
+_CHAIN = _PAIR + len(_PAIR_FEATURES)
+_ONE_HOT = [tuple(float(one == other) for other in Relation) for one in Relation]
+_LARGEST_SIZE = 2 * REMEMBERED_CHAINS
+
+
+class Option(NamedTuple):
+    entity: NilEntity
+    likeness: Likeness
+
+
+@cache
+def shipped_scorer() -> Network:
+    return Network.load(SCORER_FILE)
+
+
+def options_among(profile: Profile, entities: Iterable[NilEntity]) -> list[Option]:
+    """The entities whose name or title allows them to be this chain's."""
+    options = []
+    for entity in entities:
+        if profile.names[0] in entity.names:
+            best = likeness(profile.names[0], profile.names[0])
+        else:
+            best = max(likeness(own, other) for own in profile.names for other in entity.names)
+        if best is not UNLIKE or (profile.title and profile.title == entity.title):
+            options.append(Option(entity, best))
+    return options
+
+
+def option_features(profile: Profile, options: list[Option], in_document: Container[str], comparer: Comparer) -> Floats:
+    """A row for each option, laid out as `FEATURES`."""
+    features = np.empty((len(options), len(FEATURES)), np.float32)
+    comparer.compare(profile.context, [option.entity.context for option in options], features[:, :_BEHIND])
+    alike = features[:, : len(_ALIKE)]
+    features[:, _BEHIND:_PAIR] = alike.max(axis=0) - alike
+    features[:, _PAIR:_CHAIN] = [
+        _pair_features(profile, *option, option.entity.id in in_document) for option in options
+    ]
+    # A name that has already proved ambiguous is likelier to bring yet another entity.
+    sizes = [min(entity.size, _LARGEST_SIZE) for entity, alike in options if alike.relation == Relation.SAME]
+    namesakes = log(1 + min(len(sizes), 12)), log(1 + min(sum(sizes), 100)), sqrt(min(sizes.count(1), 9))
+    features[:, _CHAIN:] = (*profile.traits, bool(profile.title), *namesakes, len(sizes) > 1)
+    return features
+
+
+def _pair_features(profile: Profile, entity: NilEntity, alike: Likeness, in_document: bool) -> tuple[float, ...]:
+    own, other = profile.title, entity.title
+    return (
+        *_ONE_HOT[alike.relation],
+        alike.similarity,
+        alike.shared_letters,
+        likeness(profile.names[0], entity.names[0]).similarity,
+        " " not in entity.names[0],
+        own == other != "",
+        "" != own != other != "",
+        own == "" != other,
+        in_document,
+        log(min(entity.size, _LARGEST_SIZE)),
+        entity.size == 1,
+    )
+
+
+def likeliest(scorer: Network, options: list[Option], features: Floats) -> NilEntity | None:
+    """Nothing if a new cluster is likelier than each of them."""
+    scores = scorer.scores(scorer.select(list(FEATURES), features))
+    best = scores.argmax()
+    return options[best].entity if scores[best] > 0 else None

@@ -1,0 +1,1 @@
+"""Training the models behind `--nil context`."""

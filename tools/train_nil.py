@@ -1,0 +1,63 @@
+"""Rebuild the models behind `--nil context` from the benchmark's wiki pages and `gum-train`."""
+
+from collections.abc import Iterator
+from random import Random
+from statistics import fmean
+from typing import Annotated
+
+import typer
+
+from indexer.index import Index
+from linker.nil.scoring import SCORER_FILE
+from linker.nil.term_space import TERM_SPACE_FILE
+from linker.pipeline import Pipeline
+from linker.settings import Settings
+from linker.training.examples import labelled_queries
+from tools.benchmarks.common import index_folder, print_table, set_files
+from tools.nil_training import streams
+from tools.nil_training.corpus import Corpus, split_corpus
+from tools.nil_training.scorer import Stream, Trial, shifted, trained_scorer
+from tools.nil_training.term_space import counted_space, read_texts, trained_space
+
+_HELD_OUT_EVERY = 4
+_SHIFTS = (-0.5, 0.0, 0.5, 1.0, 1.5)
+
+
+def make_streams(corpus: Corpus) -> tuple[list[Stream], list[Stream]]:
+    """Those to train on, and those of other people and documents to choose the threshold on."""
+    index, random = corpus.index.without_reserved_links(), Random(0)
+    with_kb, without_kb = Pipeline(index, Settings()), Pipeline(index, Settings(no_kb=True))
+
+    def made(people: list, pages: list, gum: list, names: int) -> Iterator[Stream]:
+        yield Stream.of("made-up names", without_kb, streams.made_up_names(index, people, names, random))
+        yield Stream.of("namesakes", without_kb, streams.made_up_names(index, people, names // 30, random, shared=1))
+        for setting, pipeline, weight in (("", with_kb, 2), (", no KB", without_kb, 0.7)):
+            yield Stream.of(f"pages{setting}", pipeline, streams.whole_pages(pages, random), weight)
+            yield Stream.of(f"short pieces{setting}", pipeline, streams.short_pieces(pages, random), 2 * weight)
+            yield Stream.of(f"contested names{setting}", pipeline, streams.contested_names(pages), weight / 2)
+            yield Stream.of(f"gum-train{setting}", pipeline, gum, 4 * weight)
+
+    sources = streams.people(corpus), streams.reserved_pages(index), labelled_queries(index, *set_files("gum-train"))
+    training = ([item for at, item in enumerate(items) if at % _HELD_OUT_EVERY] for items in sources)
+    return list(made(*training, 2_400)), list(made(*(items[::_HELD_OUT_EVERY] for items in sources), 900))
+
+
+def main(
+    term_space: Annotated[
+        bool, typer.Option(help="Rebuild the term space too, which makes a new memory format.")
+    ] = False,
+) -> None:
+    for_space, for_scorer = split_corpus(Index.open(index_folder()))
+    if term_space:
+        texts = read_texts(for_space)
+        trained_space(counted_space(texts), texts, for_space).save(TERM_SPACE_FILE)
+    training, held_out = make_streams(for_scorer)
+    scorer = trained_scorer(training)
+    scores = {shift: [Trial(stream, shifted(scorer, shift)).score().f1 for stream in held_out] for shift in _SHIFTS}
+    rows = zip((stream.name for stream in held_out), *scores.values(), strict=True)
+    print_table(["Held-out B³ F1", *(f"shift {shift}" for shift in _SHIFTS)], rows)
+    shifted(scorer, max(_SHIFTS, key=lambda shift: fmean(scores[shift]))).save(SCORER_FILE)
+
+
+if __name__ == "__main__":
+    typer.run(main)
