@@ -1,5 +1,6 @@
 """Train linker/models/transliteration.json. Run as `python -m tools.train_transliteration`."""
 
+import random
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,15 +8,18 @@ from collections.abc import Iterator
 import numpy as np
 import orjson
 from numpy.typing import NDArray
+from pypinyin.phrases_dict import phrases_dict
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 from sklearn.linear_model import LogisticRegression
 
+from indexer.index import Index
 from indexer.text.folding import is_han, name_key
 from linker.languages import spelling
+from linker.languages.matching import named
 from linker.languages.romanisation import syllable
 from linker.languages.spelling import LONGEST_CHUNK, LONGEST_PART, MODEL_FILE, Counts, SpellingModel
-from tools.benchmarks.common import DATA
+from tools.benchmarks.common import DATA, index_folder
 
 Pair = tuple[str, str]
 
@@ -23,6 +27,7 @@ _ROUNDS = 8
 # The list was aligned automatically, and the pairs that fit worst are mostly not transliterations.
 _NOISE = 0.04
 _LENGTH_PRIOR = np.array([0.02, 1, 1, 0.5, 0.1, 0.02, 0.005])
+_RIVAL_SPELLINGS = 1_000
 _FOLDS = {0: "test", 1: "calibration"}
 
 
@@ -130,8 +135,20 @@ def look_alikes(pairs: list[Pair]) -> list[Pair]:
     return [(part, words[other]) for (part, _), other in zip(pairs, distances.argmin(axis=1), strict=True)]
 
 
+def fit_weights(model: SpellingModel, pairs: list[Pair], index: Index) -> list[float]:
+    """Learn to tell a part's word from the index's other names that it could spell. Ordinary words spell none."""
+    ordinary = sorted(word for word in phrases_dict if len(word) <= 3)
+    examples = []
+    for part, word in pairs + [(word, "") for word in random.Random(0).sample(ordinary, len(pairs) // 3)]:
+        spellings = model.spellings(part, _RIVAL_SPELLINGS)
+        rivals = (spellings[at] for at in np.unique(named(index, spellings).owners))
+        examples += [(features, rival == word) for rival in rivals if (features := model.features(part, rival))]
+    fitted = LogisticRegression(fit_intercept=False, max_iter=2_000).fit(*zip(*examples, strict=True))
+    return fitted.coef_[0].round(3).tolist()
+
+
 def calibrate(model: SpellingModel, pairs: list[Pair]) -> dict[str, float]:
-    evidence = np.clip([[model.evidence(*pair)] for pair in pairs + look_alikes(pairs)], -15, None)
+    evidence = np.clip([[model.odds(*pair)] for pair in pairs + look_alikes(pairs)], -25, None)
     fitted = LogisticRegression().fit(evidence, np.repeat([1, 0], len(pairs)))
     slope, intercept = fitted.coef_.item(), fitted.intercept_.item()
     return {"middle": round(-intercept / slope, 3), "spread": round(1 / slope, 3)}
@@ -140,7 +157,8 @@ def calibrate(model: SpellingModel, pairs: list[Pair]) -> dict[str, float]:
 def main() -> None:
     pairs = read_pairs()
     counts = count(align(pairs["training"]))
-    scale = calibrate(SpellingModel(counts), pairs["calibration"])
+    weights = fit_weights(SpellingModel(counts), pairs["calibration"], Index.open(index_folder()))
+    scale = {"weights": weights, **calibrate(SpellingModel(counts, weights), pairs["calibration"])}
     MODEL_FILE.write_bytes(orjson.dumps({**scale, "counts": counts}, option=orjson.OPT_SORT_KEYS) + b"\n")
     print(f"Trained on {len(pairs['training']):,} pairs. The scale is {scale}.")
 

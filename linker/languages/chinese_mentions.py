@@ -4,10 +4,12 @@ import re
 from functools import cached_property
 from itertools import accumulate
 
+import rjieba
+
 from indexer.index import Index
-from indexer.records import ENTITY_TYPES, MISCELLANEOUS, ORGANISATION, PLACE
+from indexer.records import ENTITY_TYPES, MISCELLANEOUS, ORGANISATION, PERSON, PLACE
 from indexer.text.bags import group_starts
-from indexer.text.folding import fold_character, is_han
+from indexer.text.folding import fold_character, is_han, name_key
 from linker.languages.detection import CHINESE
 from linker.languages.matching import named
 from linker.languages.spelling import shipped_model
@@ -17,6 +19,8 @@ _DOTS = "·・•‧．∙⋅"
 _PROPER_TAGS = ("nr", "nrt", "nrfg", "ns", "nt", "nz")
 # Particles, prepositions, conjunctions, pronouns, numbers and punctuation.
 _BETWEEN_NAMES = tuple("upcrmx")
+# Other single characters, such as 山 and 海, also end people's names.
+_SURE_HEADS = "市省县州区镇岛党队部局站"
 _MOST_WORDS = 8
 _LONGEST_PART = 8
 _LATIN_NAME = re.compile(r"(?<![A-Za-zÀ-ɏ0-9])[a-z]?[A-ZÀ-Þ][A-Za-zÀ-ɏ0-9]+(?:[ &'-][A-ZÀ-Þ][A-Za-zÀ-ɏ0-9]*){0,7}")
@@ -26,8 +30,6 @@ class Segmented:
     """Word `i` of the text is `words[i]`, in Simplified characters, from `offsets[i]` to `offsets[i + 1]`."""
 
     def __init__(self, text: str) -> None:
-        import rjieba
-
         # Each character gives exactly one, so offsets hold for the user's text. The segmenter knows Simplified best.
         self.text = text.translate({ord(character): _plain(character) for character in set(text)})
         tagged = rjieba.tag(self.text)
@@ -70,8 +72,21 @@ def find_names(index: Index, text: Segmented) -> list[tuple[int, int]]:
 
 
 def _is_proper(text: Segmented, at: int) -> bool:
-    word = text.words[at]
-    return text.tags[at] in _PROPER_TAGS and len(word) > 1 and text.is_han[at] and word not in common_words(CHINESE)
+    word, tag = text.words[at], text.tags[at]
+    if tag not in _PROPER_TAGS or len(word) < 2 or not text.is_han[at] or word in common_words(CHINESE):
+        return False
+    # The segmenter's dictionary tags many ordinary words of two characters as names.
+    return len(word) > 2 or tag == "ns" or not rjieba.has_word(word) or shipped_model().is_spelling(word)
+
+
+def evident_type(name: str) -> str:
+    """The type that a name's form tells, as 大学 at its end does, or nothing."""
+    key, words = name_key(name), common_words(CHINESE)
+    endings = (key[-length:] for length in range(min(len(key) - 1, _LONGEST_PART), 0, -1))
+    head = next((ending for ending in endings if ending in words and (len(ending) > 1 or ending in _SURE_HEADS)), "")
+    if head:
+        return words[head].type
+    return PERSON if any(dot in name for dot in _DOTS) and shipped_model().is_spelling(key[-1:]) else ""
 
 
 def _known_stops(index: Index, text: Segmented) -> dict[int, int]:
@@ -95,8 +110,7 @@ def _known_stops(index: Index, text: Segmented) -> dict[int, int]:
         if len(key) > 1
         and key not in common_words(CHINESE)
         and (
-            (at in listed and (listed[at] or len(key) > 3))
-            or (key in standard and (len(key) > 2 or stop - first == 1))
+            (at in listed and (listed[at] or len(key) > 3)) or (key in standard and (len(key) > 2 or stop - first == 1))
         )
     }
 

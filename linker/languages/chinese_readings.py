@@ -1,8 +1,10 @@
 """The ways to cut a Chinese name into known names, common words, and stretches that stand for sounds."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
+from itertools import islice
 
 from indexer.index import Index
 from indexer.text.bags import group_starts
@@ -16,10 +18,13 @@ from linker.languages.vocabulary import common_words, standard_names
 LONGEST_NAME = 30
 DIVISIONS = "市省县州区"
 """Lists give places with one of these at the end, which texts often leave out."""
+_ENGLISH_DIVISION = re.compile(" (?:Province|Prefecture|County|District)$")
 _SPELLINGS = 1_000
 _READINGS = 3
 # About one Chinese name in 150 has a given syllable at a given place.
 _SYLLABLE_EVIDENCE = 5.0
+# Added to the spelling model's odds. Chosen on its calibration pairs, to balance wrong names against missed ones.
+_SPELLING_EVIDENCE = 11.0
 _UNUSUAL_READING = -2.0
 _LONGEST_ROMANISED = 5
 _PREFIXES = "北南东西中新上下大圣古副绿红黑白黄"
@@ -49,7 +54,7 @@ def sound_piece(part: str) -> Piece:
         evidence = _SYLLABLE_EVIDENCE * len(part)
         known = {usual: evidence} | dict.fromkeys(others, evidence + _UNUSUAL_READING)
     model = shipped_model()
-    return Piece(known, model.spellings(part, _SPELLINGS), partial(model.evidence, part))
+    return Piece(known, model.spellings(part, _SPELLINGS), lambda word: model.odds(part, word) + _SPELLING_EVIDENCE)
 
 
 def known_names(index: Index, keys: list[str]) -> dict[str, list[str]]:
@@ -61,8 +66,10 @@ def known_names(index: Index, keys: list[str]) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for at, form in enumerate(forms):
         if at in listed or form in standard:
+            key = keys[at // (len(DIVISIONS) + 1)]
             own = [plain_name(index, listed[at])] if at in listed else []
-            names.setdefault(keys[at // (len(DIVISIONS) + 1)], []).extend([*own, *standard.get(form, ())])
+            own = own if form == key else [_ENGLISH_DIVISION.sub("", name) for name in own]
+            names.setdefault(key, []).extend([*own, *standard.get(form, ())])
     return names
 
 
@@ -80,9 +87,8 @@ def _cuts(index: Index, text: str) -> list[list[Piece]]:
             for cost, rest in ways[end]:
                 if is_known:
                     found.append((cost + 1, ((stretch, True), *rest)))
-                if rest and rest[0][1] or not rest and start:
-                    if 1 < len(stretch) <= LONGEST_PART:
-                        found.append((cost + 1 + len(stretch) / 2, ((stretch, False), *rest)))
+                if 1 < len(stretch) <= LONGEST_PART and (rest[0][1] if rest else start):
+                    found.append((cost + 1 + len(stretch) / 2, ((stretch, False), *rest)))
         ways[start] = sorted(found)[: 2 * _READINGS]
 
     def piece(stretch: str, is_known: bool) -> Piece:
@@ -92,7 +98,11 @@ def _cuts(index: Index, text: str) -> list[list[Piece]]:
             return word_piece(words[stretch])
         return Piece(dict.fromkeys(romanisations(stretch)[:1], NAME_EVIDENCE) | name_phrases(names[stretch]))
 
-    return [[piece(*stretch) for stretch in cut] for _, cut in ways[0][:_READINGS]]
+    cuts = [cut for _, cut in ways[0][:_READINGS]]
+    # The commonest shape is always tried, since its first stretch may look like words by chance.
+    heads = (at for at in range(2, len(text)) if text[at:] in words and words[text[at:]].type)
+    cuts += [((text[:at], False), (text[at:], True)) for at in islice(heads, 1)]
+    return [[piece(*stretch) for stretch in cut] for cut in dict.fromkeys(cuts)]
 
 
 def _can_stand(word: str, before: int, after: int) -> bool:

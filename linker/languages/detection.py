@@ -20,7 +20,7 @@ que qué una unos unas por para con se su sus es fue fueron está están más co
 también han ha muy este esta ayer hoy dijo tiene
 """
 # These also stand inside names, as in "Banco de la Nación", so they count only beside an ordinary word.
-_JOINING = "de del el la los las y en al un"
+_JOINING = "de del el la los las y en un"
 _SPANISH_WORDS, _JOINING_WORDS = frozenset(_SPANISH.split()), frozenset(_JOINING.split())
 _ANY_SPANISH = _SPANISH_WORDS | _JOINING_WORDS | {word.title() for word in _JOINING_WORDS}
 _ENGLISH_WORDS = frozenset(FUNCTION_WORDS.split()) - {"a", "no", "me", "he", "has", "s", "t"} | {"The", "I", "said"}
@@ -62,7 +62,7 @@ def _is_chinese(text: str, english: int) -> bool:
     characters, kana = len(re.findall(f"[{HAN}]", plain)), len(re.findall("[\u3041-\u30fa]", plain))
     # Chinese texts hold names in Latin letters, but few ordinary words.
     words = re.findall("[A-Za-z]{2,}", plain)
-    return characters > len(words) + 4 * (sum(map(str.islower, words)) + english + kana)
+    return characters > len(words) + 2 * sum(map(str.islower, words)) + 4 * (english + kana)
 
 
 def _spanish_words(words: list[str]) -> int:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from indexer.index import Index
 from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
@@ -21,7 +22,7 @@ from indexer.text.tokens import Ints
 from linker.languages.pieces import Piece, Reading, fit, left_out
 
 LEAST_ODDS = -4.0
-"""Below these log odds, a name is more likely one that the index lacks. See `tools/bench languages`."""
+"""Below these log odds, a name is more likely one that the index lacks."""
 _KEYS_TRIED = 3_000
 _GUESSES_SEARCHED = 240
 _HITS = 40
@@ -29,6 +30,7 @@ _HITS = 40
 _FEWEST_LINKS = 4_000_000
 _RIVALS, _RIVAL_MARGIN = 6, 6.0
 _CONTEXT_WEIGHT = 5.0
+_CLEAR_SHARE = 0.8
 _REMEMBERED = 50_000
 
 Result = TypeVar("Result")
@@ -67,6 +69,15 @@ def plain_name(index: Index, row: int) -> str:
     return split_title(index.label(row).title)[0]
 
 
+def unmistakable_name(index: Index, row: int) -> str:
+    """The entity's name, or its whole title if the name often means another, or nothing if that does too."""
+    options = [plain_name(index, row), index.label(row).title]
+    matches = named(index, [name_key(option) for option in options])
+    own = matches.where(matches.rows == row).totals(2)
+    is_clear = own > matches.totals(2) * (_CLEAR_SHARE, 0.5)
+    return options[is_clear.argmax()] if is_clear.any() else ""
+
+
 def best_matches(index: Index, readings: Iterable[Reading], least_odds: float = LEAST_ODDS) -> list[Match]:
     """The likeliest English names, best first."""
     found = []
@@ -90,13 +101,15 @@ def in_context(index: Index, matches: Sequence[Match], context: Callable[[], Int
     return matches[int(np.argmax([match.odds for match in matches] + _CONTEXT_WEIGHT * shared))]
 
 
-def _priors(index: Index, reading: Reading, rows: Ints, links: Ints | None = None) -> list[float]:
+def _priors(index: Index, reading: Reading, rows: Ints, links: Ints | None = None) -> NDArray[np.float64]:
     records = index.records(rows)
     links = records["links"] + 1 if links is None else links
     priors = np.log(links / max(index.manifest.counts.get("links", 0), _FEWEST_LINKS))
+    # Entities whose anchors are in lower case are things, not names.
+    priors += np.log(records["capitalised_share"] / 255 + 0.02)
     if types := [piece.type for piece in reading if piece.type]:
         priors += np.log(records["types"][:, ENTITY_TYPES.index(types[-1])] / 255 + 0.05)
-    return np.where(records["traits"] & Trait.DISAMBIGUATION, -np.inf, priors).tolist()
+    return np.where(records["traits"] & Trait.DISAMBIGUATION, -np.inf, priors)
 
 
 def _orders(reading: Reading) -> Iterator[list[Piece | None]]:
@@ -130,13 +143,28 @@ def _by_key(index: Index, reading: Reading) -> Iterator[Match]:
         matches = named(index, keys)
         if not len(matches.rows):
             continue
-        priors = np.array(_priors(index, reading, matches.rows, matches.links))
-        likeliest = np.lexsort((-priors, matches.owners))[group_starts(matches.owners)]
-        for owner, row, prior in zip(*(a[likeliest].tolist() for a in (matches.owners, matches.rows, priors)), strict=True):
-            if (evidence := _spelled_evidence(order, spellings[owner])) is not None:
-                title = plain_name(index, row)
-                spelled = " ".join(filter(None, spellings[owner])).title().replace(" Of ", " of ")
-                yield Match(evidence + prior, title if name_key(title) == keys[owner] else spelled, row)
+        priors = _priors(index, reading, matches.rows, matches.links)
+        shares = matches.links / matches.totals(len(keys))[matches.owners]
+        for at in np.lexsort((-priors, matches.owners))[group_starts(matches.owners)].tolist():
+            spelling, row = spellings[matches.owners[at]], int(matches.rows[at])
+            evidence = _spelled_evidence(order, spelling)
+            if evidence is not None and (name := _written(index, reading, spelling, row, shares[at])):
+                yield Match(evidence + priors[at], name, row)
+
+
+def _written(index: Index, reading: Reading, spelling: tuple[str, ...], row: int, share: float) -> str:
+    """How to write a name that was found by its key, which has neither spaces nor capitals."""
+    name, spelled = plain_name(index, row), " ".join(filter(None, spelling))
+    is_own_name = name_key(name) == name_key(spelled)
+    if len(reading) > 1 and all(piece.judge for piece in reading):
+        # The parts of a person's name may only happen to run together into a word.
+        is_apart = len(folded_words(name)) > 1 if is_own_name else index.find(Space.EXACT, spelled.title()) is not None
+        if not is_apart:
+            return ""
+    if is_own_name:
+        return name
+    is_sure = len(reading) > 1 and share > _CLEAR_SHARE
+    return (is_sure and unmistakable_name(index, row)) or spelled.title().replace(" Of ", " of ")
 
 
 def _spelled_evidence(order: list[Piece | None], spelling: tuple[str, ...]) -> float | None:

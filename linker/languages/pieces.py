@@ -9,11 +9,11 @@ from indexer.text.lexicon import COMPANY_SUFFIXES, CONNECTORS, GENERATIONS
 from linker.languages.vocabulary import Word
 
 MOST_PIECES = 7
-# Evidence is in log odds: about one name in 50 has a given common word, and one in 20,000 a given other name.
-WORD_EVIDENCE = 4.0
+# Evidence is in log odds: about one name in 150 has a given common word, and one in 20,000 a given other name.
+WORD_EVIDENCE = 5.0
 NAME_EVIDENCE = 10.0
 _LEFT_OUT = -1.0
-_MIDDLE_NAME = -4.0
+_MIDDLE_NAME = _OUT_OF_ORDER = -4.0
 _LONGEST_PHRASE = 5
 _LONGEST_NAME = 12
 _FILLERS = frozenset(f"{CONNECTORS} {COMPANY_SUFFIXES} {GENERATIONS} in at s".split())
@@ -87,7 +87,11 @@ def fit(reading: Reading, words: list[str]) -> float | None:
             return sum(left_out(piece) if piece.optional else impossible for piece in unused)
         is_middle = is_personal and 0 < at < len(words) - 1
         skipping = _LEFT_OUT if words[at] in _FILLERS else _MIDDLE_NAME if is_middle else impossible
-        ways = [gain + best(stop, used | 1 << number) for number, stop, gain in starting[at] if not used >> number & 1]
+        ways = [
+            gain + best(stop, used | 1 << number) + _OUT_OF_ORDER * (is_personal and used >> number > 0)
+            for number, stop, gain in starting[at]
+            if not used >> number & 1
+        ]
         return max([skipping + best(at + 1, used), *ways])
 
     return evidence if (evidence := best(0, 0)) > impossible else None

@@ -19,15 +19,17 @@ class Prepared(NamedTuple):
 
 
 def prepare(documents: Sequence[Document], index: Index, settings: Settings) -> list[Prepared]:
-    given, kb_language = language_code(settings.language), index.manifest.language.partition("-")[0]
+    setting, kb_language = language_code(settings.language), index.manifest.language.partition("-")[0]
     default = kb_language if kb_language in LANGUAGES else ENGLISH
     documents = [
-        replace(one, language=language_code(one.language) or given or detect(one.text, default)) for one in documents
+        replace(one, language=language_code(one.language) or setting or detect(one.text, default)) for one in documents
     ]
     if not settings.ner:
         documents = [_with_chinese_names(index, one) for one in documents]
-    documents = with_mentions(documents, index, settings)
-    return [Prepared(one, _in_english(index, one) if kb_language == ENGLISH else one) for one in documents]
+    found = with_mentions(documents, index, settings)
+    if kb_language != ENGLISH:
+        return [Prepared(one, one) for one in found]
+    return [_translated(index, one, given.spans is None) for given, one in zip(documents, found, strict=True)]
 
 
 # Each language's module is imported on first use, so that English documents never pay for it.
@@ -39,13 +41,14 @@ def _with_chinese_names(index: Index, document: Document) -> Document:
     return chinese.with_names(index, document)
 
 
-def _in_english(index: Index, document: Document) -> Document:
+def _translated(index: Index, document: Document, were_found: bool) -> Prepared:
     if document.spans and document.language == CHINESE:
         from linker.languages import chinese
 
-        return chinese.in_english(index, document)
+        return Prepared(document, chinese.in_english(index, document))
     if document.spans and document.language == SPANISH:
         from linker.languages import spanish
 
-        return spanish.in_english(index, document)
-    return document
+        document = spanish.with_whole_names(index, document) if were_found else document
+        return Prepared(document, spanish.in_english(index, document))
+    return Prepared(document, document)

@@ -8,7 +8,6 @@ from indexer.text.folding import name_key
 _MOST_READINGS = 8
 # Characters that are read differently as a surname.
 _SURNAMES = {"曾": "zeng", "单": "shan", "解": "xie", "仇": "qiu", "区": "ou", "查": "zha", "乐": "yue", "朴": "piao"}
-_DOUBLE_SURNAMES = ("欧阳", "司马", "诸葛", "司徒", "上官", "慕容", "皇甫", "夏侯", "公孙", "长孙", "宇文", "令狐")
 
 
 @cache
@@ -30,25 +29,13 @@ def _readings(character: str) -> list[str]:
     return [name_key(sound) for sound in pinyin(character, Style.NORMAL, heteronym=True, v_to_u=True)[0][:2]]
 
 
-@lru_cache(1 << 14)
-def pinyin_syllables(name: str) -> tuple[str, ...]:
+def pinyin_key(name: str) -> str:
     first, *rest = _syllables(name)
-    return (_SURNAMES.get(name[0], first) if 2 <= len(name) <= 3 else first, *rest)
-
-
-def surname_length(name: str) -> int:
-    return 2 if len(name) > 2 and name.startswith(_DOUBLE_SURNAMES) else 1
+    return "".join([_SURNAMES.get(name[0], first) if 2 <= len(name) <= 3 else first, *rest])
 
 
 @lru_cache(1 << 14)
 def romanisations(name: str) -> tuple[str, ...]:
     """The keys that a name in Simplified characters may have: its pinyin first, then other readings and Wade-Giles."""
-    usual = pinyin_syllables(name)
     others = islice(product(*map(_readings, name)), _MOST_READINGS)
-    return tuple(dict.fromkeys(map("".join, [usual, *others, _syllables(name, "WADEGILES")])))
-
-
-def as_person(name: str) -> str:
-    """`毛泽东` gives `Mao Zedong`."""
-    syllables, cut = pinyin_syllables(name), surname_length(name)
-    return f"{''.join(syllables[:cut])} {''.join(syllables[cut:])}".strip().title()
+    return tuple(dict.fromkeys(map("".join, [pinyin_key(name), *others, _syllables(name, "WADEGILES")])))

@@ -4,29 +4,34 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
 from indexer.index import Index
-from indexer.store.schema import Kind
-from indexer.text.folding import folded_words, name_key
+from indexer.store.schema import Kind, Space
+from indexer.text.folding import folded_words, name_key, tidy
 from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import Ints, Tokens
 from linker.languages.detection import SPANISH
 from linker.languages.matching import Match, best_matches, in_context, named, remembered
 from linker.languages.pieces import MOST_PIECES, NAME_EVIDENCE, WORD_EVIDENCE, Piece, name_phrases, word_piece
-from linker.languages.twin import apart_from, places_of, twin
+from linker.languages.twin import Place, apart_from, places_of, twin
 from linker.languages.vocabulary import Word, common_words, standard_names
-from linker.records import Document
+from linker.records import Document, Span
 
 _WORD = re.compile(r"[^\W\d_]+")
+_OPENING_WORD = re.compile(r"\b(?:El|La|Los|Las|En|Una?)(?= [a-z]| $)")
+_INSIDE_NAME = re.compile(r"(?: (?:de|del|la|las|los|para|y)){0,2} ")
+_HEAD_BEFORE = re.compile(rf"\b[A-ZÁÉÍÓÚ]\w+{_INSIDE_NAME.pattern}$")
+_MOST_JOINED = 3
 _JOINING = frozenset(["de", "del", "el", "la", "los", "las", "y", "e", "en", "para", "a", "al"])
 _LONGEST_PHRASE = 5
 _ENDINGS = """
-cion:tion ciones:tions dad:ty dades:ties ia:y ia:e cia:ce ico:ic ica:ic ica:ics ico:ical icos:ic icas:ic ismo:ism ista:ist
-ario:ary aria:ary orio:ory ivo:ive iva:ive oso:ous ano:an ana:an ino:ine es:ese ente:ent ante:ant mento:ment cional:tional
-io:y io:e ales:al es:s o: a: e: o:e a:e os:s as:s os:es as:es os: as: :
+cion:tion ciones:tions cional:tional dad:ty dades:ties ia:y ia:e cia:ce ico:ic ica:ic ica:ics ico:ical icos:ic icas:ic
+ismo:ism ista:ist ario:ary aria:ary orio:ory ivo:ive iva:ive oso:ous ano:an ana:an ino:ine es:ese ente:ent ante:ant
+mento:ment io:y io:e ales:al es:s o: a: e: o:e a:e os:s as:s os:es as:es os: as: :
 """
 _COGNATE_ENDINGS = [tuple(rule.split(":")) for rule in _ENDINGS.split()]
 # Spellings that differ regularly between the two languages are made the same before words are compared.
@@ -35,16 +40,34 @@ _ALIKE = 0.8
 _SHORTEST_COGNATE = 5
 
 
+def with_whole_names(index: Index, document: Document) -> Document:
+    """Join found names, such as `Organización Mundial` and `Salud`, that together translate to a known one."""
+    text, spans, whole, at = document.text, document.spans or (), [], 0
+    while at < len(spans):
+        stop = at + 1
+        while stop < min(at + _MOST_JOINED, len(spans)):
+            if not _INSIDE_NAME.fullmatch(text, spans[stop - 1].end, spans[stop].start):
+                break
+            stop += 1
+        starts = [spans[at].start]
+        head = _HEAD_BEFORE.search(text, max(whole[-1].end if whole else 0, starts[0] - 40), starts[0])
+        if head and _common_word(name_key(head[0].split()[0])) and head[0].split()[0].lower() not in _JOINING:
+            starts.insert(0, head.start())
+        for last, start in product(reversed(range(at, stop)), starts):
+            name = text[start : spans[last].end]
+            if (start, last) == (spans[at].start, at):
+                whole.append(spans[at])
+            elif _matches(index, name)[0].name != name:
+                whole.append(Span(start, spans[last].end))
+                break
+        at = last + 1
+    return replace(document, spans=tuple(whole))
+
+
 def in_english(index: Index, document: Document) -> Document:
     text, asked = document.text, places_of(document)
-    tokens = Tokens([text])
-    first, stop = NameRuns(tokens).every
-    origin = tokens.text_starts[0]
-    runs = zip((tokens.starts[first] - origin).tolist(), (tokens.ends[stop - 1] - origin).tolist(), strict=True)
-    names, done = {}, 0
-    for start, end in sorted(apart_from(asked, sorted(runs, key=lambda run: run[::-1])), key=lambda run: (run[0], -run[1])):
-        if start >= done and name_key(text[start:end]) in standard_names(SPANISH):
-            names[start, end], done = _matches(index, text[start:end])[0].name, end
+    others = apart_from(asked, _standard_places(text))
+    names = {(start, end): _matches(index, text[start:end])[0].name for start, end in others}
 
     @cache
     def context() -> Ints:
@@ -55,18 +78,27 @@ def in_english(index: Index, document: Document) -> Document:
     return twin(document, names | english, lambda start, end: _plain(text[start:end]))
 
 
+def _standard_places(text: str) -> Iterator[Place]:
+    """The names in the text that the standard lists know, in text order."""
+    tokens = Tokens([text])
+    first, stop = NameRuns(tokens).every
+    starts, ends = (offsets - tokens.text_starts[0] for offsets in (tokens.starts[first], tokens.ends[stop - 1]))
+    done = 0
+    for start, end in sorted(zip(starts.tolist(), ends.tolist(), strict=True), key=lambda run: (run[0], -run[1])):
+        if start >= done and name_key(text[start:end]) in standard_names(SPANISH):
+            yield start, end
+            done = end
+
+
 def _plain(text: str) -> str:
     """Words in lower case, as far as they are known. Cognates already share their stems with the KB's words."""
+    text = _OPENING_WORD.sub(lambda found: found[0].lower(), text)
     return _WORD.sub(lambda found: _plain_word(found[0]), text)
 
 
 def _plain_word(word: str) -> str:
-    if not word.islower():
-        return word
-    key = name_key(word)
-    if known := _common_word(key):
-        return known.english[0]
-    return word
+    known = word.islower() and _common_word(name_key(word))
+    return known.english[0] if known else word
 
 
 def _common_word(key: str) -> Word | None:
@@ -96,24 +128,30 @@ def _matches(index: Index, name: str) -> list[Match]:
         is_listed_otherwise = len(listed) and best.rows[0] not in listed
         if not is_listed_otherwise and best.links.sum() > own.links.sum():
             return [Match(0.0, standard[best.owners[0] - 1], int(best.rows[0]))]
-    if len(own.rows) or len(words) > 2 * MOST_PIECES:
+    if len(words) > 2 * MOST_PIECES or index.find(Space.EXACT, tidy(name)) is not None:
         return itself
     reading = list(_pieces(words))
-    return (0 < len(reading) <= MOST_PIECES and best_matches(index, [reading])) or itself
+    # "Casa Blanca" only happens to have the key of Casablanca.
+    if not 0 < len(reading) <= MOST_PIECES or (len(own.rows) and not all(piece.is_common for piece in reading)):
+        return itself
+    return best_matches(index, [reading]) or itself
 
 
 def _pieces(words: list[str]) -> Iterator[Piece]:
     at, has_head = 0, False
     while at < len(words):
         stops = range(min(at + _LONGEST_PHRASE, len(words)), at + 1, -1)
-        is_phrase = lambda key: key in standard_names(SPANISH) or key in common_words(SPANISH)
-        stop = next((stop for stop in stops if is_phrase("".join(words[at:stop]))), at + 1)
+        stop = next((stop for stop in stops if _is_phrase("".join(words[at:stop]))), at + 1)
         if (key := "".join(words[at:stop])) not in _JOINING:
             piece = _piece(key)
             # The first such word heads a Spanish name.
             yield replace(piece, type="", optional=False) if has_head else piece
             has_head |= bool(piece.type)
         at = stop
+
+
+def _is_phrase(key: str) -> bool:
+    return key in standard_names(SPANISH) or key in common_words(SPANISH)
 
 
 def _piece(key: str) -> Piece:

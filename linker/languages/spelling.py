@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from operator import mul
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ _CHUNKS_TRIED = 40
 # A path this much less probable than the best one of its length is given up.
 _BEAM = 1e-5
 _UNLIKELY_START = 1e-3
-_USUAL_USES = 40
+_USUAL_USES = 100
 _INITIAL = re.compile("[zcs]h|[^aeiou]?")
 
 
@@ -62,13 +63,13 @@ def word_letters(word: str) -> Iterator[tuple[tuple[str, ...], str]]:
 
 
 class SpellingModel:
-    def __init__(self, counts: Counts, middle: float = 0.0, spread: float = 1.0) -> None:
-        self._counts, self._middle, self._spread = counts, middle, spread
+    def __init__(self, counts: Counts, weights: Sequence[float] = (), middle: float = 0, spread: float = 1) -> None:
+        self._counts, self._weights, self._middle, self._spread = counts, weights, middle, spread
         self._total = cache(lambda context: sum(counts[context].values()))
         self._letter = cache(lambda contexts, letter: self._smoothed(contexts, letter, 1 / _LETTERS))
         self._chunk = lru_cache(1 << 17)(self._chunk_probability)
         self._likely = lru_cache(1 << 14)(self._likely_chunks)
-        self.evidence = lru_cache(1 << 16)(self._evidence)
+        self.odds = lru_cache(1 << 16)(self._odds)
 
     def _smoothed(self, contexts: tuple[str, ...], outcome: str, probability: float) -> float:
         """Witten-Bell: a context with many different outcomes leans more on the one before."""
@@ -81,12 +82,11 @@ class SpellingModel:
         by_letters = math.prod(self._letter(*step) for step in chunk_letters(place[0], chunk))
         return self._smoothed(chunk_contexts(*place), chunk, by_letters)
 
-    def _evidence(self, part: str, word: str) -> float:
-        """The log of how much likelier the word is as this part's spelling than as that of any name."""
-        if not 0 < len(part) <= LONGEST_PART or not len(part) - 1 <= len(word) <= 4 * len(part) + 3:
-            return IMPOSSIBLE
-        if self._letter(*next(chunk_letters(part[0], word))) < _UNLIKELY_START:
-            return IMPOSSIBLE
+    def _uses(self, character: str) -> int:
+        return self._total(character) if character in self._counts else 0
+
+    def _spelled(self, part: str, word: str) -> float:
+        """P(word | part), over all ways to cut the word."""
         reached = {0: 1.0}
         *leading, last = places(part)
         for place in leading:
@@ -95,17 +95,33 @@ class SpellingModel:
                 if probability > floor:
                     for end in range(start, min(start + LONGEST_CHUNK, len(word)) + 1):
                         reached[end] = reached.get(end, 0) + probability * self._chunk(place, word[start:end])
-        spelled = sum(p * self._chunk(last, word[at:]) for at, p in reached.items() if len(word) - at <= LONGEST_CHUNK)
+        return sum(p * self._chunk(last, word[at:]) for at, p in reached.items() if len(word) - at <= LONGEST_CHUNK)
+
+    def features(self, part: str, word: str) -> list[float]:
+        """What `odds` weighs, or nothing if the word can't be the part's spelling."""
+        if not (word and 0 < len(part) <= LONGEST_PART and len(part) - 1 <= len(word) <= 4 * len(part) + 3):
+            return []
+        if self._letter(*next(chunk_letters(part[0], word))) < _UNLIKELY_START:
+            return []
+        if not (spelled := self._spelled(part, word)):
+            return []
         by_chance = math.prod(self._letter(*step) for step in word_letters(word))
-        return max(math.log(spelled / by_chance), IMPOSSIBLE) if spelled else IMPOSSIBLE
+        # Characters that foreign names seldom use suggest that the part is no transliteration at all.
+        foreignness = sum(math.log(min(1, (self._uses(character) + 1) / _USUAL_USES)) for character in part)
+        return [math.log(spelled), math.log(by_chance), foreignness, len(part), len(word), 1]
+
+    def _odds(self, part: str, word: str) -> float:
+        """The log odds that this word, found among the names of an index, is the part's spelling."""
+        features = self.features(part, word)
+        return sum(map(mul, self._weights, features)) if features else IMPOSSIBLE
 
     def similarity(self, part: str, word: str) -> float:
-        """The evidence as a probability, were a true spelling and a look-alike equally common."""
-        return 0.5 + 0.5 * math.tanh((self.evidence(part, word) - self._middle) / self._spread / 2)
+        """The odds as a probability, were a true spelling and a look-alike equally common."""
+        return 0.5 + 0.5 * math.tanh((self.odds(part, word) - self._middle) / self._spread / 2)
 
     def is_spelling(self, characters: str) -> bool:
         """Whether all these characters are among the few hundred that foreign names are usually written in."""
-        return all(character in self._counts and self._total(character) >= _USUAL_USES for character in characters)
+        return all(self._uses(character) >= _USUAL_USES for character in characters)
 
     def _likely_chunks(self, place: tuple[str, str]) -> tuple[NDArray[np.object_], NDArray[np.float64]]:
         contexts = chunk_contexts(*place)
