@@ -10,7 +10,7 @@ from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.lucene.jvm import refuse_after_fork
 from indexer.store.entity import Entity
-from linker.arguments import checked_document, many, path_of, refuse_unknown_options, string
+from linker.arguments import check_options, checked_document, many, path_of, string
 from linker.decision import Decision
 from linker.nil.strategy import Cluster, NilStrategy
 from linker.pipeline import Decided, Pipeline
@@ -59,7 +59,7 @@ class Linker:
         **settings: Any,
     ) -> Self:
         """Open an index. The other keywords are the fields of `Settings`."""
-        refuse_unknown_options(settings, Settings)
+        check_options(settings, Settings)
         chosen = Settings(model=path_of(model, "model") if model else None, **settings)
         memory_folder = path_of(memory, "memory") if memory else None
         return cls(Index.open(path_of(index, "index")), chosen, memory_folder, workers, cluster)

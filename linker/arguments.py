@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from difflib import get_close_matches
+from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +13,13 @@ from indexer.errors import KblinkError
 from linker.records import MAX_DOCUMENT_CHARACTERS, Document, Span
 
 Item = TypeVar("Item")
+
+_KINDS: dict[type, tuple[type, str]] = {
+    str: (str, "a string"),
+    bool: (bool, "True or False"),
+    int: (Integral, "a whole number"),
+    float: (Real, "a number"),
+}
 
 
 def many(items: Iterable[Item], name: str) -> Iterable[Item]:
@@ -38,12 +46,16 @@ def path_of(path: str | PathLike[str], name: str) -> Path:
     return Path(path).absolute()
 
 
-def refuse_unknown_options(options: Iterable[str], record: Any) -> None:
-    known = [field.name for field in fields(record)]
-    for option in options:
+def check_options(options: Mapping[str, Any], record: Any) -> None:
+    """Each option must be a field of the dataclass, and of the kind that the field's default is."""
+    known = {field.name: type(field.default) for field in fields(record)}
+    for option, value in options.items():
         if option not in known:
             guess = "".join(f" Did you mean {close}?" for close in get_close_matches(option, known, 1))
             raise KblinkError(f"there is no option {option!r}.{guess} The options include {', '.join(known)}.")
+        kind, wanted = _KINDS.get(known[option], (object, ""))
+        if not isinstance(value, kind):
+            raise KblinkError(f"{option} is {value!r:.60}. Give {wanted}.")
 
 
 def checked_document(document: Document | str, number: int) -> Document:

@@ -9,7 +9,7 @@ from typing import Any
 from indexer.errors import KblinkError
 from indexer.lucene.jvm import DEFAULT_HEAP
 from indexer.records import Entry, Fact
-from linker.arguments import many, path_of, refuse_unknown_options, string, strings
+from linker.arguments import check_options, many, path_of, string, strings
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -38,9 +38,10 @@ def build_index(
     from indexer.build.builder import build
     from indexer.build.sources import Sources
 
-    refuse_unknown_options(options, Sources)
+    check_options(options, Sources)
     files = {"kb": kb, "wikipedia": wikipedia, "wikidata": wikidata, "crosswikis": crosswikis, "names": names}
     options |= {name: _paths(paths, name) for name, paths in files.items()}
+    options |= {name: strings(options[name], name) for name in ("languages", "wikidata_types") if name in options}
     sources = Sources(entries=None if entries is None else _entries(entries), **options)
     spill = path_of(temp_dir, "temp_dir") if temp_dir else None
     return build(path_of(index, "index"), sources, heap=heap, temp_dir=spill, workers=workers)

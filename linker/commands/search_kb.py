@@ -1,16 +1,19 @@
 """`search-kb`: look into a KB or a memory, at a prompt, in one shot or from a pipe."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from indexer.errors import KblinkError
+from indexer.errors import InputError, KblinkError
+from indexer.sources.table_text import STANDARD_INPUT, read_lines
 from linker.api import Linker
-from linker.commands.common import command, say
+from linker.commands.common import EncodingOption, command, say
 from linker.commands.linking_options import with_linker_opener
+from linker.records import MAX_DOCUMENT_CHARACTERS
 from linker.repl.session import Session
 from linker.repl.views import Screen
 from linker.search.finding import MOST_HITS
@@ -33,6 +36,7 @@ def search_kb(
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the memory's entities as a table for update-kb.")
     ] = None,
+    encoding: EncodingOption = "utf-8",
 ) -> None:
     """Search the KB. With no query, open a prompt, or answer each line of a pipe."""
     line = " ".join(query or ())
@@ -42,43 +46,51 @@ def search_kb(
         _list_memory(memory, line, limit)
     else:
         with open_linker() as linker:
-            _explore(linker, line if query else None, limit or _LIMIT)
+            screen = Screen()
+            session = Session(linker, screen, limit or _LIMIT)
+            if query:
+                session.run(line)
+            elif sys.stdin.isatty():
+                _converse(linker, screen, session)
+            else:
+                _answer_pipe(session, encoding)
 
 
-def _explore(linker: Linker, line: str | None, limit: int) -> None:
-    screen = Screen()
-    session = Session(linker, screen, limit)
-    if line is not None:
-        session.run(line)
-    elif sys.stdin.isatty():
-        from linker.repl.prompt import typed_lines
+def _converse(linker: Linker, screen: Screen, session: Session) -> None:
+    from linker.repl.prompt import typed_lines
 
-        _run_lines(session, typed_lines(linker, screen), is_typed=True)
-    elif not _run_lines(session, _piped_lines(), is_typed=False):
+    for line in typed_lines(linker, screen):
+        with suppress(KeyboardInterrupt):
+            _answer(session, line)
+        if session.is_over:
+            return
+
+
+def _answer_pipe(session: Session, encoding: str) -> None:
+    """A faulty line is reported, and sets the exit status once the rest are answered."""
+    is_faultless = True
+    for item in read_lines(STANDARD_INPUT, encoding, MAX_DOCUMENT_CHARACTERS):
+        if isinstance(item, InputError):
+            say(f"error: {item}")
+            is_faultless = False
+        else:
+            is_faultless &= _answer(session, item[1], f"line {item[0]}: ")
+        if session.is_over:
+            break
+    if not is_faultless:
         raise typer.Exit(1)
 
 
-def _piped_lines() -> Iterable[str]:
-    return (line.decode("utf-8-sig", errors="replace") for line in sys.stdin.buffer)
-
-
-def _run_lines(session: Session, lines: Iterable[str], is_typed: bool) -> bool:
-    """Run on past a faulty line, and tell whether there was none."""
-    is_faultless = True
-    for number, line in enumerate(lines, 1):
-        try:
-            session.run(line)
-        except KblinkError as error:
-            say(f"error: {error}" if is_typed else f"error: line {number}: {error}")
-            is_faultless = False
-        except KeyboardInterrupt:
-            if not is_typed:
-                raise
-        if session.is_over:
-            break
-        if line.strip():
-            print(flush=True)
-    return is_faultless
+def _answer(session: Session, line: str, place: str = "") -> bool:
+    """Tell whether the line had no fault."""
+    try:
+        session.run(line)
+    except KblinkError as error:
+        say(f"error: {place}{error}")
+        return False
+    if line.strip() and not session.is_over:
+        print(flush=True)
+    return True
 
 
 def _list_memory(memory: Path, query: str, limit: int | None) -> None:

@@ -92,7 +92,7 @@ def _meeting(index: Index, rows: list[int], required: list[str], name: str) -> l
     """Those of the entries with this name that meet the conditions."""
     if not (key := name_key(name)):
         return []
-    met = set(*index.search([all_of([*required, term(Field.ANCHORS, key)])], MOST_HITS))
+    met = set(index.search([all_of([*required, term(Field.ANCHORS, key)])], MOST_HITS)[0])
     return [row for row in rows if row in met]
 
 

@@ -54,3 +54,13 @@ def test_a_slip_is_named_and_changes_nothing(index, call, message):
     with pytest.raises(KblinkError, match=message):
         call(index)
     assert sorted(index.iterdir()) == before
+
+
+def test_the_example_in_the_docs_runs(demo, tmp_path, monkeypatch, capsys):
+    example = (demo.parent / "docs" / "python.md").read_text(encoding="utf-8").split("```")[1].removeprefix("python")
+    monkeypatch.chdir(tmp_path)
+    variables = {}
+    exec(example, variables)
+    printed = capsys.readouterr().out
+    assert printed.startswith("Acme Anvils ") and printed.endswith("Cog Cycles\n")
+    assert "Bolt Bakeries" in variables["frame"].loc[[1], "text"].tolist()

@@ -75,6 +75,8 @@ def test_a_pause_has_earlier_documents_answered_before_more_are_read(linker):
         (lambda linker: Linker.open(linker.index.folder, system="best"), "no system 'best'"),
         (lambda linker: Linker.open(linker.index.folder, workers=0), "workers is 0"),
         (lambda linker: Linker.open(linker.index.folder / "nothing"), "no index here"),
+        (lambda linker: Linker.open(linker.index.folder, min_confidence="0.9"), "'0.9'. Give a number"),
+        (lambda linker: linker.link("Boston", language="klingon"), "klingon"),
         (lambda linker: Linker.open(None), "None is no path"),
     ],
 )
@@ -137,6 +139,13 @@ def test_a_fork_gets_an_error_and_the_parent_works_on(demo_index):
     *errors, answer = run_python(_FORKING, demo_index).splitlines()
     assert len(errors) == 5 and all("spawn" in error for error in errors)
     assert answer == "E0000005"
+
+
+def test_a_relative_path_outlasts_a_change_of_folder(demo_index, monkeypatch, tmp_path):
+    monkeypatch.chdir(demo_index.parent)
+    with Linker.open(demo_index.name) as linker:
+        monkeypatch.chdir(tmp_path)
+        assert not linker.refresh() and linker.search("Boston")[0].id == "E0000005"
 
 
 def test_close_releases_the_index(demo_index, tmp_path):

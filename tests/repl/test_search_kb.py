@@ -1,4 +1,5 @@
 import csv
+import re
 
 import pytest
 from hypothesis import given
@@ -10,13 +11,13 @@ from linker.commands.search_kb import app
 from linker.repl.marks import without_marks
 
 
-def invoke(*arguments, stdin=""):
-    return CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+def invoke(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture
 def search_kb(demo_index):
-    return lambda *arguments, stdin="": invoke(*arguments, "--index", demo_index, stdin=stdin)
+    return lambda *arguments: invoke(*arguments, "--index", demo_index)
 
 
 def test_one_shot(search_kb):
@@ -31,18 +32,15 @@ def test_a_mistyped_search_fails_in_one_line(search_kb):
     assert (result.exit_code, result.stdout) == (1, "") and "Did you mean type:?" in result.stderr
 
 
-def test_a_pipe_runs_on_past_a_faulty_line(search_kb):
-    result = search_kb(stdin=b"\xef\xbb\xbfharvard\r\n/shwo 1\r\n\xff\n[[Ford\n/show\n/show Boston\nquit\nMercury\n")
-    assert result.exit_code == 1 and result.stdout.startswith(" 1  Harvard University")
-    assert [line[:14] for line in result.stderr.splitlines()] == [f"error: line {number}:" for number in (2, 4, 5)]
+def test_a_pipe_is_answered_line_by_line_and_past_faults(run_command, demo_index):
+    lines = ["\ufeffHarvard University", "/shwo 1", "1", "[[Ford", "/show", "\0", "/show Boston", "quit", "Mercury"]
+    result = run_command("search-kb", "--index", demo_index, stdin="\r\n".join(lines))
+    hits, harvard, boston, rest = result.stdout.split("\n\n")
+    facts, anchors = harvard.split("Top anchors")
+    assert hits.startswith(" 1  Harvard University") and "established  1636" in facts and "Harvard" in anchors
+    assert boston.startswith("Boston  GPE  E0000005\n") and not rest
+    assert result.returncode == 1 and re.findall(r"line (\d):", result.stderr) == ["2", "4", "5", "6"]
     assert "Did you mean /show?" in result.stderr
-    assert "\nBoston  GPE  E0000005\n" in result.stdout and "Mercury" not in result.stdout
-
-
-def test_a_number_shows_the_entry_with_facts_and_anchors(search_kb):
-    entry = search_kb(stdin="Harvard University\n1\n").stdout.split("\n\n")[1]
-    facts, anchors = entry.split("Top anchors")
-    assert "established  1636" in facts and "Harvard" in anchors
 
 
 def test_candidates_have_probabilities(search_kb):

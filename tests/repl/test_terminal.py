@@ -14,8 +14,8 @@ from linker import Entry, build_index
 
 ODD_TEXT = "[bold]plain[/bold] [/x] :smile: \x1b]0;title\x07 \x9b31m \u202e end"
 UP, CTRL_C, CTRL_D = "\x1b[A", "\x03", "\x04"
-# prompt_toolkit turns on bracketed paste when it starts to read a line.
-READY = "\x1b[?2004h"
+# prompt_toolkit has bracketed paste on while it reads a line.
+READY, FINISHED = "\x1b[?2004h", "\x1b[?2004l"
 
 
 class Terminal:
@@ -69,7 +69,7 @@ def test_a_person_at_the_prompt(index, tmp_path):
         assert not any(order in shown for order in ("\x1b]", "\x9b", "\u202e"))
 
         assert "E42" in terminal.press("\x1b[200~The cup went to\r[[Ada Röe]].\x1b[201~\r")
-        terminal.press(CTRL_D, until="")
+        terminal.press(CTRL_D, until=FINISHED)
         assert terminal.process.wait(60) == 0
 
     history = tmp_path / "kblink" / "history"
