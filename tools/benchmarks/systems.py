@@ -79,7 +79,7 @@ def main(
             # A new process and an empty cache, so that the cost is that of a user's first run.
             with tempfile.TemporaryDirectory() as cache, open_workers(1) as workers:
                 settings = Settings(system=name, no_wiki_text=no_wiki_text)
-                rows, cost = workers.executor.submit(measure, folder, settings, cache).result()
+                rows, cost = workers.submit(measure, folder, settings, cache).result()
             costs.append(cost)
             yield from rows
 
