@@ -73,6 +73,7 @@ def _fit(parts: list[Rows], epochs: int) -> Network:
     model = MLPClassifier((48, 24), alpha=0.02, batch_size=512, learning_rate_init=0.003, random_state=0)
     for epoch in range(epochs):
         model.partial_fit(inputs, labels, sample_weight=weights.astype(np.float32), classes=[False, True])
+        # Adam has no schedule in scikit-learn, and a steady rate leaves the last steps' noise in the weights.
         model._optimizer.learning_rate_init = 0.003 * (1 - (epoch + 1) / epochs) ** 1.5
     layers, biases = (w[None] for w in model.coefs_), (b[None, None] for b in model.intercepts_)
     return Network(tuple(parts[0].names), means, scales, tuple(layers), tuple(biases))
@@ -85,7 +86,7 @@ def _found(model: Network, index: Index, breadth: Breadth, texts: Sequence[Text]
         if with_known:
             labels, weights = partial_labels(reading, proposals, part, 0)
             scores = np.where(labels, 99, np.where(weights > 0, -99, scores))
-        names = without_overlaps(likely_names(proposals, scores), len(reading.tokens))
+        names = without_overlaps(likely_names(reading, proposals, scores), len(reading.tokens))
         yield from ([span[:2] for span in spans] for spans in as_spans(reading, names))
 
 

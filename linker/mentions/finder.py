@@ -35,7 +35,7 @@ def find_names(texts: Sequence[str], languages: Sequence[str], index: Index) -> 
     if not len(reading.tokens):
         return [() for _ in texts]
     proposals = Proposals(index, breadth, reading)
-    likely = likely_names(proposals, log_odds(shipped_model(), proposals))
+    likely = likely_names(reading, proposals, log_odds(shipped_model(), proposals))
     return as_spans(reading, choose(reading, likely, listed_names(index, breadth, reading, proposals)))
 
 

@@ -10,14 +10,15 @@ from indexer.text.bags import ranges
 from indexer.text.tokens import Ints
 from linker.mentions.finding.entry_names import Listed
 from linker.mentions.finding.habits import Habit
-from linker.mentions.finding.proposals import Proposals
+from linker.mentions.finding.proposals import Proposals, count_within
 from linker.mentions.finding.reading import Reading
 from linker.ranking.network import Network
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
 _POSSIBLE = -2.5
 """In log odds."""
-_LIKELY = 0.35
+_LEAST_BY_SURE_WORDS = (-0.3, -1.5, -5.0)
+"""The log odds that a proposal needs with none, one and more words that are surely in names."""
 _SURELY_IN_A_NAME = 0.5
 _ROWS_AT_ONCE = 512
 
@@ -38,14 +39,17 @@ def log_odds(model: Network, proposals: Proposals) -> NDArray[np.float64]:
     return np.concatenate([[], *scores]).round(5)
 
 
-def likely_names(proposals: Proposals, scores: NDArray[np.float64]) -> list[Name]:
+def likely_names(reading: Reading, proposals: Proposals, scores: NDArray[np.float64]) -> list[Name]:
     """The likeliest first. Words that are surely in some name give one, even when its extent is in doubt."""
     possible: Ints = np.flatnonzero(scores > _POSSIBLE)
     first, lengths = proposals.first[possible], (proposals.stop - proposals.first)[possible]
     chances = 1 / (1 + np.exp(-scores[possible]))
     words, names = ranges(first, lengths)
     in_some_name = np.bincount(names, np.bincount(words, chances[names])[words]) / lengths
-    likely = possible[(chances > _LIKELY) | (in_some_name > _SURELY_IN_A_NAME)]
+    sure_words = count_within(reading.surely_named, proposals.first, proposals.stop)
+    is_likely = scores > np.take(_LEAST_BY_SURE_WORDS, sure_words, mode="clip")
+    is_likely[possible[in_some_name > _SURELY_IN_A_NAME]] = True
+    likely = np.flatnonzero(is_likely)
     likely = likely[np.argsort(-scores[likely], kind="stable")]
     columns = (proposals.first, proposals.stop, proposals.starts, proposals.ends)
     return list(zip(*(column[likely].tolist() for column in columns), strict=True))

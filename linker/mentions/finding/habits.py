@@ -34,6 +34,7 @@ class Habit(IntEnum):
     BEFORE_OF = 10
     BESIDE_NUMBER = 11
     FUNCTION_WORD = 12
+    """From here on, they are classes of words."""
     CONNECTOR = 13
     PERSONAL_TITLE = 14
     NAME_ENDING = 15

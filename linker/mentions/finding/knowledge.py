@@ -10,7 +10,7 @@ from indexer.index import Index
 from indexer.store.name_table import Matches
 from indexer.store.schema import Kind, Space, Trait
 from indexer.text.bags import group_starts
-from indexer.text.tokens import BRACKET, STOP, SYMBOL, Flags, Hashes, Ints
+from indexer.text.tokens import BRACKET, STOP, SYMBOL, Flags, Hashes, Ints, mix
 from linker.mentions.finding.habits import Levels, shipped_habits
 from linker.mentions.finding.reading import Reading, as_levels
 
@@ -59,6 +59,9 @@ class Spellings:
         self.strings = tokens.strings(first, stop)
         self.has_signs = np.zeros(len(first), bool)
         signed = ((tokens.gaps[stop] & (SYMBOL | STOP | BRACKET)) != 0) | (reading.codes[self.starts - 1] == ord("."))
+        # "Help!" is a title, but far more often a cry.
+        is_cry = (reading.ordinary | reading.function)[stop - 1] & ~reading.telling_capital[stop - 1]
+        signed &= ~is_cry | ~np.isin(reading.codes[self.ends], (ord("!"), ord("?")))
         self._take_in_signs(index, tokens.text, np.flatnonzero(signed).tolist())
         self.matches = index.look_up(Space.EXACT, self.strings)
         self.is_name: Flags = np.bincount(self.matches.owners, self.matches.kinds & NAMING, len(first)) > 0
@@ -83,7 +86,9 @@ class Dictionary:
 
     def __init__(self, index: Index, breadth: Breadth, keys: Hashes) -> None:
         self.breadth = breadth
-        distinct, self._numbers = np.unique(keys, return_inverse=True)
+        # In the name table's own order, which is much faster to search.
+        _, places, self._numbers = np.unique(mix(keys, Space.KEY), return_index=True, return_inverse=True)
+        distinct = keys[places]
         matches = index.look_up(Space.KEY, distinct if any(breadth) else distinct[:0])
         if not breadth.link_weight:
             matches = matches.where((matches.kinds > 0) & (index.records(matches.rows)["traits"] & Trait.IN_KB > 0))

@@ -166,6 +166,13 @@ class Reading:
     def telling_capital(self) -> Flags:
         return self.has_capital & ~self.opens & ~self.shouted
 
+    @cached_property
+    def surely_named(self) -> Flags:
+        """Capitalised words that have no use but in names."""
+        is_proper = np.where(self.rare, self.telling_capital, self.habits[:, Habit.CAPITALISED] > 0.9 * FULL)
+        is_classed = self.habits[:, Habit.FUNCTION_WORD :].any(axis=1)
+        return self.has_capital & is_proper & ~is_classed & ~self.is_acronym & (self.tokens.lengths > 2)
+
     def case_columns(self, words: Ints) -> dict[str, Levels]:
         shares = {"shouting": self.shouting, "carelessness": self.carelessness, "lower case": self._lower_case}
         return {name: as_levels(share[words]) for name, share in shares.items()}
