@@ -19,7 +19,6 @@ from linker.server.service import Served
 
 VERSION = version("kblink")
 MOST_BYTES = 16 * 2**20
-MOST_DOCUMENTS = 10_000
 MOST_SPANS = 100_000
 LONGEST_NAME = 500
 MOST_EXPLAINED_CHARACTERS = 1_000_000
@@ -62,7 +61,6 @@ async def link_batch(request: Request, service: Served) -> Response:
 def _linked(linker: Linker, texts: Sequence[shapes.Text], explain: bool) -> list[dict[str, Any]]:
     """Everything is checked before anything is linked, so that a refused batch leaves no trace in a memory."""
     lengths = [len(one.text) for one in texts]
-    refuse_above(MOST_DOCUMENTS, len(texts), "documents")
     refuse_above(MOST_SPANS, sum(len(one.spans or ()) for one in texts), "spans")
     refuse_above(MAX_DOCUMENT_CHARACTERS, max(lengths, default=0), "characters in one text")
     refuse_above(MOST_EXPLAINED_CHARACTERS, sum(lengths) * explain, "characters to explain")

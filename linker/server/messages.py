@@ -1,11 +1,12 @@
 """Reading a request's JSON within limits, and writing answers and one-line refusals."""
 
 import codecs
+import reprlib
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import orjson
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -25,6 +26,17 @@ def refusal(status: int, problem: str, headers: Mapping[str, str] | None = None)
 def refuse_above(limit: int, count: int, things: str) -> None:
     if count > limit:
         raise HTTPException(413, f"the request has more than {limit:,} {things}. Split it.")
+
+
+def at_most(limit: int, things: str) -> BeforeValidator:
+    """Counts a collection's items before any of them is validated."""
+
+    def counted(given: Any) -> Any:
+        if isinstance(given, list | dict):
+            refuse_above(limit, len(given), things)
+        return given
+
+    return BeforeValidator(counted)
 
 
 def limited(request: Request, most_bytes: int) -> Request:
@@ -56,5 +68,5 @@ def parsed(shape: TypeAdapter[Shape], json: bytes, name: str) -> Shape:
 def described(fault: Mapping[str, Any]) -> str:
     """One of Pydantic's errors as a line."""
     place = ".".join(str(part)[:40] for part in fault["loc"])
-    value = "" if fault["type"] == "missing" else f" is {fault['input']!r:.60}"
-    return f"{place}{value}: {fault['msg']}. See /docs."
+    value = "" if fault["type"] == "missing" else f" is {reprlib.repr(fault['input']):.60}"
+    return f"{place}{value}: {fault['msg'].removeprefix('Value error, ')}. See /docs."

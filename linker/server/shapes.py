@@ -2,8 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
+from linker.server.messages import at_most
+
+MOST_DOCUMENTS = 10_000
 _SPANS = (
     "The names to link, each `[start, end]`, `[start, end, type]` or an object with these keys. "
     "Offsets count code points from 0, and the end is exclusive. By default, every name is found."
@@ -11,10 +14,18 @@ _SPANS = (
 _EXPLAIN = "Add each name's candidates and evidence."
 
 
-class Text(BaseModel):
-    # A misspelt option would otherwise be dropped without a word.
-    model_config = ConfigDict(extra="forbid")
+class _Request(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_fields(cls, given: Any) -> Any:
+        """A misspelt option must not pass unnoticed. Pydantic's own check would list every unknown field."""
+        for name in given if isinstance(given, dict) else ():
+            if name not in cls.model_fields:
+                raise ValueError(f"there is no field {name[:40]!r}. The fields are {', '.join(cls.model_fields)}")
+        return given
 
+
+class Text(_Request):
     text: str
     id: str | int | None = Field(None, description="Comes back with the answer.")
     spans: list[Any] | None = Field(None, description=_SPANS)
@@ -34,15 +45,14 @@ _TextOrString = Annotated[
 ]
 
 
-class BatchRequest(BaseModel):
+class BatchRequest(_Request):
     model_config = ConfigDict(
-        extra="forbid",
         json_schema_extra={
             "examples": [{"documents": ["Ford opened a plant.", {"id": "b", "text": "Rain in Paris."}]}]
         },
     )
 
-    documents: list[_TextOrString] = Field(fail_fast=True)
+    documents: Annotated[list[_TextOrString], at_most(MOST_DOCUMENTS, "documents")]
     explain: bool = Field(False, description=_EXPLAIN)
 
 

@@ -135,6 +135,12 @@ def test_a_fact_tells_namesakes_apart(demo_server, value, entity):
     assert candidates(demo_server, "Cambridge", properties=having("country", value))[0]["id"] == entity
 
 
+def test_a_titles_qualifier_stands_in_for_a_missing_fact(demo_server):
+    found = candidates(demo_server, "Mercury", properties=having("kind", "element"))
+    agreeing = [one["id"] for one in found if {"id": "properties_agreeing", "value": 1} in one["features"]]
+    assert agreeing == ["E0000011"]
+
+
 def test_a_property_that_no_entry_has_is_context(demo_server):
     def score(note):
         found = candidates(demo_server, "Cambridge", properties=having("note", note))

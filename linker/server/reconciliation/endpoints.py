@@ -11,8 +11,8 @@ from fastapi.responses import HTMLResponse
 from indexer.text.folding import name_key
 from linker.api import Linker
 from linker.server.endpoints import VERSION, known_entity
-from linker.server.messages import limited, parsed, refuse_above
-from linker.server.reconciliation.queries import EXTENSION, QUERY_BATCH
+from linker.server.messages import limited, parsed
+from linker.server.reconciliation.queries import BATCH_SIZE, EXTENSION, QUERY_BATCH
 from linker.server.reconciliation.scoring import reconcile
 from linker.server.reconciliation.vocabulary import Values, described_property, described_type, vocabulary_of
 from linker.server.service import Served, Service
@@ -20,8 +20,6 @@ from linker.server.service import Served, Service
 if TYPE_CHECKING:
     from jinja2 import Template
 
-BATCH_SIZE = 500
-MOST_IDS = 10_000
 MOST_BYTES = 2**20
 _MOST_FIELDS = 20
 _SUGGESTIONS = 10
@@ -73,7 +71,6 @@ async def _form(request: Request) -> dict[str, str]:
 async def _answer(service: Service, fields: Mapping[str, str]) -> Response:
     if "queries" in fields:
         queries = parsed(QUERY_BATCH, fields["queries"].encode(errors="surrogatepass"), "queries")
-        refuse_above(BATCH_SIZE, len(queries), "queries")
 
         def job(linker: Linker) -> dict[str, Any]:
             results = reconcile(linker._open_pipeline(), list(queries.values()))
@@ -87,7 +84,6 @@ async def _answer(service: Service, fields: Mapping[str, str]) -> Response:
 
 def _extension(json: str) -> Callable[[Linker], dict[str, Any]]:
     asked = parsed(EXTENSION, json.encode(errors="surrogatepass"), "extend")
-    refuse_above(MOST_IDS, len(asked.ids), "ids")
 
     def cells(linker: Linker, entity_id: str) -> dict[str, list[dict[str, str]]]:
         if not (entity := linker.entity(entity_id)):

@@ -5,7 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter
 
 from indexer.sources.table_rows import cell_text
+from linker.server.messages import at_most
 
+BATCH_SIZE = 500
+MOST_IDS = 10_000
 MOST_CANDIDATES = 100
 _MOST_ITEMS = 100
 _LONGEST_VALUE = 2_000
@@ -53,9 +56,9 @@ class Column(BaseModel):
 
 
 class Extension(BaseModel):
-    ids: list[str] = Field(fail_fast=True)
+    ids: Annotated[list[str], at_most(MOST_IDS, "ids")]
     properties: list[Column] = Field(max_length=_MOST_ITEMS)
 
 
-QUERY_BATCH = TypeAdapter(dict[str, Query])
+QUERY_BATCH: TypeAdapter[dict[str, Query]] = TypeAdapter(Annotated[dict[str, Query], at_most(BATCH_SIZE, "queries")])
 EXTENSION = TypeAdapter(Extension)

@@ -115,10 +115,15 @@ def _probabilities(index: Index, name: str, ranked: list[Candidate]) -> dict[int
 
 def _contender(index: Index, row: int, probability: float, name: str, types: list[str], wanted: Wanted) -> _Contender:
     entry, label = index.entity(row).entry, index.label(row)
-    names = (entry.id, entry.name, split_title(entry.name)[0], *entry.aliases)
+    bare_name, qualifier = split_title(entry.name)
+    names = (entry.id, entry.name, bare_name, *entry.aliases)
     likeness = max(fuzz.token_sort_ratio(name, other, processor=folded_text) for other in names) / 100
     own = Values(entry)
-    agreements = [_agree(values, own[property_id]) for property_id, values in wanted]
+    # `Paris, Texas` agrees with Texas even if it has no facts.
+    agreements = [
+        _agree(values, own[property_id]) if own[property_id] else _agree(values, [qualifier]) or None
+        for property_id, values in wanted
+    ]
     has_type = not types or label.type.casefold() in map(str.casefold, types)
     weight = 1 if has_type else _chance_of_type(index, row, entry, types, probability)
     return _Contender(row, probability, likeness if name else float(any(agreements)), has_type, agreements, weight)
