@@ -1,10 +1,15 @@
 """Running the same tasks in this process, in local worker processes, or on a Dask cluster."""
 
+import gc
 import os
+import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Executor, Future, as_completed
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Any, TypeVar
 
 from indexer.errors import KblinkError
@@ -14,26 +19,47 @@ Result = TypeVar("Result")
 
 # Each worker has one core, so threads inside it would only fight.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_IDLE_SECONDS = 30
+_PARENT_CHECK_SECONDS = 0.2
+# Tasks make many objects and next to no cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_CLUSTER_SECONDS = 20
 
 
-class _InProcess(Executor):
-    def submit(self, function: Callable[..., Result], /, *arguments: Any, **keywords: Any) -> Future[Result]:
-        future: Future[Result] = Future()
-        future.set_result(function(*arguments, **keywords))
-        return future
+def _run_task(function: Callable[..., Result], *arguments: Any) -> Result:
+    try:
+        return function(*arguments)
+    except KblinkError as error:
+        bare = type(error)(*error.args)
+    # Dask sends an error with its causes, and loses its class if one of them can't be pickled.
+    raise bare
 
 
 class Workers:
+    """With no executor, a task runs in this process as soon as it is submitted."""
+
     def __init__(self, executor: Executor | None = None, count: int = 0) -> None:
-        self.executor = executor or _InProcess()
+        self.executor = executor
         self.count = count
+
+    def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
+        if self.executor:
+            # Dask would search bare arguments for tasks of its own.
+            return self.executor.submit(partial(_run_task, function, *arguments))
+        future: Future[Result] = Future()
+        future.set_result(function(*arguments))
+        return future
+
+    def as_finished(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Results in any order, so that a long task holds up no other. They must be small."""
+        if not self.executor:
+            return map(function, items)
+        return (future.result() for future in as_completed([self.submit(function, item) for item in items]))
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in input order. Few tasks are under way at once, so memory stays flat."""
         waiting: deque[Future[Result]] = deque()
         for item in items:
-            waiting.append(self.executor.submit(function, item))
+            waiting.append(self.submit(function, item))
             if len(waiting) > 2 * self.count:
                 yield waiting.popleft().result()
         while waiting:
@@ -44,31 +70,57 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def open_workers(count: int, cluster: str | None = None) -> Iterator[Workers]:
+def open_workers(count: int, cluster: str | None = None) -> AbstractContextManager[Workers]:
     """With no processes and no cluster, tasks run in this process."""
     if cluster:
-        with _dask_client(cluster) as client:
-            yield Workers(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
-    elif count == 0:
-        yield Workers()
-    else:
-        # Unlike multiprocessing's spawn, loky does not run the caller's script again in each worker.
-        from loky import ProcessPoolExecutor
-
-        executor = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, env=_ONE_THREAD)
-        try:
-            yield Workers(executor, count)
-        finally:
-            executor.shutdown(kill_workers=True)
+        return _cluster_workers(cluster)
+    return _local_workers(count) if count else nullcontext(Workers())
 
 
-def _dask_client(address: str) -> Any:
+@contextmanager
+def _local_workers(count: int) -> Iterator[Workers]:
+    # Unlike multiprocessing's spawn, loky does not run the caller's script again in each worker.
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
-        from distributed import Client
+        yield Workers(executor, count)
+    except BrokenProcessPool as error:
+        raise KblinkError("a worker process died, perhaps for lack of memory. Try fewer --workers.") from error
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _start_worker(parent: int) -> None:
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(_PARENT_CHECK_SECONDS)
+        os._exit(1)
+
+    # On Windows a launcher stands between the two, and a parent's id outlives it.
+    if os.name == "posix":
+        threading.Thread(target=end_with_parent, daemon=True).start()
+    # Ctrl-C reaches every process, and the parent answers it for all.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+@contextmanager
+def _cluster_workers(address: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client, KilledWorker
     except ImportError:
         raise KblinkError("--cluster needs Dask. Install kblink with its `cluster` extra.") from None
     try:
-        return Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=_CLUSTER_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise KblinkError(f"no Dask scheduler answers at {address}. Check the address.") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
+        except TimeoutError:
+            raise KblinkError(f"the Dask scheduler at {address} has no workers. Start some with dask worker.") from None
+        try:
+            yield Workers(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
+        except (KilledWorker, CancelledError) as error:
+            raise KblinkError(f"the cluster at {address} lost a task for good. See its logs, and run again.") from error

@@ -83,9 +83,9 @@ class Scheduler:
         under_way = sum(not future.done() for _, future in self._waiting)
         if self._cluster or under_way < _QUEUED_PER_WORKER * workers.count:
             place = pipeline.index.folder.absolute(), pipeline.index.manifest.generation, pipeline.settings
-            future = workers.executor.submit(_decide_in_worker, *place, batch, self._explain)
+            future = workers.submit(_decide_in_worker, *place, batch, self._explain)
         else:
-            future = Workers().executor.submit(pipeline.decide, batch, self._explain)
+            future = Workers().submit(pipeline.decide, batch, self._explain)
         self._waiting.append((batch, future))
 
     def _finished(self, leave: int) -> Iterator[list[Decided]]:

@@ -13,20 +13,23 @@ from indexer.build.segment_writer import ROWS_AT_ONCE, write_segment
 from indexer.build.sources import Sources, checked
 from indexer.build.staging import Piece, Stage
 from indexer.build.staging_pages import stage_dump
-from indexer.build.statistics import write_statistics
+from indexer.build.statistics import learn_statistics
 from indexer.entity_types.fact_classes import type_classes
-from indexer.errors import KblinkError
+from indexer.errors import InputError, KblinkError
 from indexer.files import list_files
 from indexer.lucene.jvm import DEFAULT_HEAP, start_jvm
 from indexer.parallel import Workers, open_workers, usable_cores
 from indexer.sources.mediawiki import dump_parts
 from indexer.store.manifest import Manifest
 from indexer.store.transaction import Transaction, transaction
+from indexer.text.weighting import Weighting
 
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 """Wraps the steps of a stage, given the stage's name and their number."""
 
 _BYTES_WORTH_WORKERS = 3_000_000
+# Java's optimising compiler takes seconds, which a smaller build doesn't win back.
+_BYTES_WORTH_COMPILING = 80_000_000
 _MOST_WORKERS = 8
 _PYTHON_ENTRIES = "the given entries"
 
@@ -42,19 +45,19 @@ def build(
 ) -> dict[str, int]:
     """Build an index, replace the one in `folder` with it, and return its counts."""
     readers, language, size = _plan(sources)
-    start_jvm(heap, for_writing=True)
+    start_jvm(heap, for_writing=size > _BYTES_WORTH_COMPILING)
     workers = workers or (min(usable_cores(), _MOST_WORKERS) if size > _BYTES_WORTH_WORKERS else 1)
     with transaction(folder, temp_dir) as change, open_workers(workers if workers > 1 else 0, cluster) as pool:
         given = partial(staging.stage_entries, checked(sources.entries or (), _PYTHON_ENTRIES), _PYTHON_ENTRIES)
         counts: Counter[str] = Piece(0, change.scratch, given).run()
         pieces = [Piece(number, change.scratch, reader) for number, reader in enumerate(readers, 1)]
-        for piece_counts in progress(pool.map(Piece.run, pieces), "Reading", len(pieces)):
+        for piece_counts in progress(pool.as_finished(Piece.run, pieces), "Reading", len(pieces)):
             counts.update(piece_counts)
         ranges = _count(change, sources, pool, counts, progress)
         write_segment(
             change.segment, change.scratch, progress(pool.map(RowRange.describe, ranges), "Indexing", len(ranges))
         )
-        summary = {name: count for name, count in counts.items() if count or name == "entities"}
+        summary = {name: count for name, count in sorted(counts.items()) if count or name == "entities"}
         change.commit(Manifest([change.segment.name], summary, language))
     return summary
 
@@ -67,6 +70,9 @@ def _plan(sources: Sources) -> tuple[list[Callable[[Stage], None]], str, int]:
         raise KblinkError("there is nothing to index. Name a KB, --wikipedia or --wikidata.")
     parts = [part for path in dumps if "multistream-index" not in path.name for part in dump_parts(path)]
     languages = list(dict.fromkeys([*sources.languages, *(part.language for part in parts if part.language)])) or ["en"]
+    if not wikidata and (foreign := next((part for part in parts if part.language != languages[0]), None)):
+        problem = f"is in {foreign.language!r} and the KB in {languages[0]!r}, and only sitelinks can join them"
+        raise InputError(foreign.path, f"{problem}. Add --wikidata, or give the KB's --language.")
     # The pieces that can't be split go first, so that the workers finish together.
     readers: list[Callable[[Stage], None]] = []
     if wikidata:
@@ -94,15 +100,16 @@ def _count(
         counting.open_staged(database, scratch)
         remapper.refuse_duplicate_ids(database)
         counting.sample_texts(database, scratch / "sample.parquet")
-        statistics = pool.executor.submit(write_statistics, scratch / "sample.parquet", segment)
-        class_types = pool.executor.submit(type_classes, counting.fact_names_by_class(database))
+        statistics = pool.submit(learn_statistics, scratch / "sample.parquet")
+        class_types = pool.submit(type_classes, counting.fact_names_by_class(database))
         steps: list[Callable[[], None]] = [
             partial(remapper.remap, database),
             partial(counting.count_links, database, sources),
             partial(counting.number_entities, database, sources),
+            partial(counting.number_links, database),
             partial(counting.sort_by_entity, database, scratch),
             partial(counting.write_link_examples, database, scratch, segment),
-            statistics.result,
+            lambda: Weighting.write(segment, *statistics.result()),
         ]
         for step in progress(steps, "Counting", len(steps)):
             step()

@@ -1,12 +1,16 @@
-"""The second stage of a build: count the links, number the entities, and sort everything by entity."""
+"""The second stage of a build: count the links, number the entities, and sort everything by entity.
+
+Queries go in small steps, because DuckDB runs out of memory when several large joins and sorts share one statement.
+"""
 
 import shutil
 from pathlib import Path
 
 from indexer.build.database import Database, export_arrays, parquet_files, quoted
 from indexer.build.sources import Sources
-from indexer.build.staging import FOREIGN, TABLES, UNTITLED, Source
+from indexer.build.staging import FOREIGN, RECORD_PLACE, TABLES, UNTITLED, Source
 from indexer.errors import KblinkError
+from indexer.store.arrays import array_path
 from indexer.store.schema import Kind
 
 MOST_ANCHORS = 500
@@ -25,11 +29,8 @@ def open_staged(database: Database, scratch: Path) -> None:
 
 
 def sample_texts(database: Database, target: Path) -> None:
-    database.execute(f"""
-        CREATE TABLE sample AS SELECT number FROM entries WHERE has_text ORDER BY lot, number LIMIT {_SAMPLED_TEXTS};
-        COPY (SELECT record FROM entries SEMI JOIN sample USING (number) ORDER BY number)
-        TO {quoted(target)} (FORMAT parquet, ROW_GROUP_SIZE 4096)
-    """)
+    sample = f"SELECT {RECORD_PLACE} FROM entries WHERE has_text ORDER BY lot, number LIMIT {_SAMPLED_TEXTS}"
+    database.execute(f"COPY (FROM ({sample}) ORDER BY number) TO {quoted(target)} (FORMAT parquet)")
 
 
 def fact_names_by_class(database: Database) -> dict[str, list[str]]:
@@ -59,7 +60,10 @@ def count_links(database: Database, sources: Sources) -> None:
         FROM links LEFT JOIN remap ON remap.title = target JOIN numbered_pages USING (page);
 
         CREATE TABLE counts AS
-        WITH ids AS (SELECT id, arg_min(handle, source) AS handle FROM handles GROUP BY id)
+        WITH ids AS (
+            SELECT id, handle FROM handles SEMI JOIN (FROM anchors WHERE target_id IS NOT NULL) ON id = target_id
+            QUALIFY row_number() OVER (PARTITION BY id ORDER BY source, number) = 1
+        )
         SELECT handle, string, sum(links)::BIGINT AS links, sum(reserved)::BIGINT AS reserved, bit_or(kinds) AS kinds
         FROM (
             SELECT handle, string, 1 AS links, reserved::INT AS reserved, 0 AS kinds FROM resolved_links
@@ -78,20 +82,34 @@ def number_entities(database: Database, sources: Sources) -> None:
     if sources.on_top or not sources.has_kb:
         widest = Source.WIKIDATA if sources.wikidata_types else Source.ARTICLE
     database.execute(f"""
-        CREATE TABLE entities AS
-        WITH described AS (
-            SELECT handle, arg_min(id, (source, number))
-                FILTER (source <= {widest} AND NOT is_disambiguation) AS id
-            FROM handles GROUP BY handle
-        ), linked AS (SELECT handle, sum(links) AS links FROM counts GROUP BY handle)
-        SELECT handle, coalesce(id, '') AS id,
-            row_number() OVER (ORDER BY coalesce(links, 0) DESC, id IS NULL, handle) - 1 AS row
-        FROM described FULL JOIN linked USING (handle)
-        WHERE id IS NOT NULL OR NOT starts_with(handle, {quoted(UNTITLED)})
+        CREATE TABLE described AS
+        SELECT handle, CASE WHEN source <= {widest} AND NOT is_disambiguation THEN id END AS id FROM handles
+        QUALIFY row_number() OVER (PARTITION BY handle ORDER BY is_disambiguation, source, number) = 1;
+
+        CREATE TABLE linked AS SELECT handle, sum(links)::BIGINT AS links FROM counts GROUP BY handle;
+
+        CREATE TABLE unnumbered AS
+        SELECT handle, coalesce(id, '') AS id, coalesce(links, 0) AS links
+        FROM linked FULL JOIN described USING (handle)
+        WHERE id IS NOT NULL OR NOT starts_with(handle, {quoted(UNTITLED)});
+
+        CREATE TABLE ranked AS SELECT handle, id FROM unnumbered ORDER BY links DESC, id = '', handle;
+        CREATE VIEW entities AS SELECT handle, id, rowid AS row FROM ranked;
+        DROP TABLE described; DROP TABLE linked; DROP TABLE unnumbered;
     """)
     clash = database.execute("SELECT id FROM entities WHERE id <> '' GROUP BY id HAVING count(*) > 1").fetchone()
     if clash:
         raise KblinkError(f"the id {clash[0]!r} is both a KB entry's and another article's or item's. Change the KB's.")
+
+
+def number_links(database: Database) -> None:
+    """Replace titles by rows, so that the large sorts that follow carry and join only numbers."""
+    database.execute("""
+        CREATE TABLE entry_rows AS SELECT number, row FROM entities JOIN handles USING (handle);
+        CREATE TABLE link_rows AS
+        SELECT row, key, page_number, reserved, char_start, char_end, word_first, word_stop
+        FROM resolved_links JOIN entities USING (handle)
+    """)
 
 
 def totals(database: Database) -> dict[str, int]:
@@ -107,19 +125,19 @@ def totals(database: Database) -> dict[str, int]:
 def sort_by_entity(database: Database, scratch: Path) -> None:
     """Write the files from which workers load a range of rows."""
     queries = {
-        "entities": "FROM entities ORDER BY row",
-        "entries": """
-            SELECT row, record, entries.is_disambiguation
-            FROM entries JOIN handles USING (number) JOIN entities USING (handle) ORDER BY row, entries.source, number
+        "entities": "FROM entities",
+        "entries": f"""
+            SELECT row, {RECORD_PLACE}, is_disambiguation FROM entries JOIN entry_rows USING (number)
+            ORDER BY row, source, number
         """,
         "names": f"""
-            SELECT row, string, links, kinds, reserved FROM counts JOIN entities USING (handle)
+            SELECT row, string, links, kinds, reserved AS reserved_links FROM counts JOIN entities USING (handle)
             WHERE links > 0 OR string <> handle OR kinds & {Kind.SENSE} > 0
             QUALIFY kinds > 0 OR row_number() OVER (PARTITION BY row ORDER BY links DESC, string) <= {MOST_ANCHORS}
             ORDER BY row, links DESC, string
         """,
         "contexts": f"""
-            SELECT row, word_first, word_stop FROM resolved_links JOIN entities USING (handle) WHERE NOT reserved
+            SELECT row, word_first, word_stop FROM link_rows WHERE NOT reserved
             QUALIFY row_number() OVER (PARTITION BY row ORDER BY hash(page_number, char_start)) <= {CONTEXTS_PER_ENTITY}
             ORDER BY row, word_first
         """,
@@ -135,16 +153,13 @@ def sorted_path(scratch: Path, name: str) -> Path:
 
 def write_link_examples(database: Database, scratch: Path, segment: Path) -> None:
     """Store each page's text once, and where the links of each string are in it."""
-    with (segment / "page_texts.bin").open("wb") as all_texts:
+    with array_path(segment, "page_texts").open("wb") as all_texts:
         for path in sorted(scratch.glob("texts-*.bin")):
             with path.open("rb") as texts:
                 shutil.copyfileobj(texts, all_texts)
             path.unlink()
     export_arrays(database, "FROM numbered_pages ORDER BY page_number", segment, "pages")
-    examples = """
-        SELECT key AS hash, row, page_number AS page, char_start AS start, char_end AS "end"
-        FROM resolved_links JOIN entities USING (handle)
-    """
+    examples = 'SELECT key AS hash, row, page_number AS page, char_start AS start, char_end AS "end" FROM link_rows'
     capped = f"""{examples} QUALIFY row_number() OVER (
         PARTITION BY key, row ORDER BY hash(page_number, char_start)) <= {EXAMPLES_PER_STRING_AND_ENTITY}"""
     export_arrays(database, f"{capped} ORDER BY 1, 2, 3, 4", segment, "examples", "example_hashes")

@@ -13,7 +13,7 @@ from indexer.store.arrays import append_array
 from indexer.store.schema import ARRAYS
 
 Database = duckdb.DuckDBPyConnection
-_MEGABYTES_PER_THREAD = 300
+_MEGABYTES_PER_THREAD = 500
 _MOST_THREADS = 4
 _BATCH_ROWS = 200_000
 
@@ -35,7 +35,8 @@ def open_database(scratch: Path) -> Iterator[Database]:
         with duckdb.connect(config=settings) as database:
             database.execute("SET enable_progress_bar = false")
             # Sizes are guessed from a table's first file, which may be empty. Each query names its larger side first.
-            database.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
+            # DuckDB can't spill an aggregate of strings or lists, so queries use windows, which must stay windows.
+            database.execute("SET disabled_optimizers = 'join_order,build_side_probe_side,top_n_window_elimination'")
             yield database
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
         cause = str(error).partition("\n")[0]

@@ -8,7 +8,7 @@ import orjson
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from indexer.build.naming import NameTable, aliases_among, exact_strings, name_and_qualifier
+from indexer.build.naming import NameTable, naming
 from indexer.build.vectors import TEXT_CHARACTERS, entry_vectors
 from indexer.entity_types.fact_classes import MIXED_CLASSES, normalise_class
 from indexer.entity_types.from_text import guess_types
@@ -20,6 +20,8 @@ from indexer.text.name_runs import name_terms
 from indexer.text.tokens import Tokens
 from indexer.text.weighting import Weighting, unit_rows
 
+# Plain numbers, since arithmetic on flags is slow.
+_IN_KB, _DISAMBIGUATION, _PLACE_QUALIFIER = int(Trait.IN_KB), int(Trait.DISAMBIGUATION), int(Trait.PLACE_QUALIFIER)
 _TRUST_IN_CLASS = 0.8
 _LINK_TOPIC_WEIGHT = 0.6
 
@@ -42,46 +44,52 @@ def describe(
     weighting: Weighting,
 ) -> Description:
     entries = [entity.entry for entity in entities]
-    names, qualifiers = zip(*map(name_and_qualifier, entities), strict=True)
-    strings = [exact_strings(entity, name) for entity, name in zip(entities, names, strict=True)]
+    namings = list(map(naming, entities))
+    names, qualifiers, _, aliases = zip(*namings, strict=True)
     name_tokens, texts = Tokens(names), Tokens([entry.text[:TEXT_CHARACTERS] for entry in entries])
-    aliases = [", ".join(aliases_among(tally)) for tally in strings]
-    facts = [
-        ", ".join([entry.type * (entry.type not in ENTITY_TYPES), *(value for _, value in entry.facts)])
-        for entry in entries
-    ]
-    vectors, whole_text = entry_vectors(name_tokens, aliases, list(qualifiers), texts, facts, weighting)
+    facts = [_fact_text(entry) if entry.facts or entry.type else "" for entry in entries]
+    alias_texts = list(map(", ".join, aliases))
+    vectors, whole_text = entry_vectors(name_tokens, alias_texts, list(qualifiers), texts, facts, weighting)
     vectors |= link_vectors
 
     rows = np.zeros(len(entities), ROW)
     _fill_from_links(rows, entities)
     _fill_from_names(rows, name_tokens)
     rows["text_words"] = np.diff(texts.bounds)
-    rows["traits"] = [_traits(entity, qualifier) for entity, qualifier in zip(entities, qualifiers, strict=True)]
+    rows["traits"] = list(map(_traits, entities, qualifiers))
     topics = weighting.topics(whole_text, len(rows))
     topics += _LINK_TOPIC_WEIGHT * weighting.topics(vectors[Vector.LINK_TEXT], len(rows))
     rows["topic"] = (unit_rows(topics) * 127).round()
     types = _type_probabilities(entries, class_types)
     rows["types"] = (types * 255).round()
 
-    table, records, labels = NameTable(), [], []
-    for at, (entity, likeliest) in enumerate(zip(entities, types.argmax(axis=1).tolist(), strict=True)):
+    table, records, labels = NameTable(first_row), [], []
+    for entity, called, likeliest in zip(entities, namings, types.argmax(axis=1).tolist(), strict=True):
         entry, guess = entity.entry, ENTITY_TYPES[likeliest]
-        records.append(table.add(first_row + at, entity, strings[at], entry.type or guess, guess == PERSON))
+        records.append(table.add(entity, called, entry.type or guess, guess == PERSON))
         labels.append(orjson.dumps((entry.id, entry.name, entry.type or guess, entry.qid, entry.url)))
     rows["label_length"] = lengths = np.array(list(map(len, labels)))
     rows["label_start"] = lengths.cumsum() - lengths
     return Description(rows, _pack(rows, vectors), b"".join(labels), table.to_arrow(), records)
 
 
+def _fact_text(entry: Entry) -> str:
+    """A user's own type counts as a fact."""
+    return ", ".join([entry.type * (entry.type not in ENTITY_TYPES), *(value for _, value in entry.facts)])
+
+
 def _fill_from_links(rows: NDArray[np.void], entities: Sequence[Entity]) -> None:
-    counts = np.zeros((len(entities), 3))
-    for at, entity in enumerate(entities):
-        if names := entity.names:
-            capitalised = sum(name.links for name in names if not name.string[0].islower())
-            counts[at] = sum(name.links for name in names), sum(name.reserved_links for name in names), capitalised
-    rows["links"], rows["reserved_links"] = np.minimum(counts[:, :2], 2**32 - 1).T
-    rows["capitalised_share"] = 255 * (counts[:, 2] + 1) / (counts[:, 0] + 1)
+    names = [name for entity in entities for name in entity.names]
+    owners = np.repeat(np.arange(len(entities)), [len(entity.names) for entity in entities])
+
+    def totals(counts: list[int]) -> NDArray[np.int64]:
+        return np.bincount(owners, counts, len(entities))
+
+    links = totals([name.links for name in names])
+    capitalised = totals([0 if name.string[0].islower() else name.links for name in names])
+    rows["links"] = np.minimum(links, 2**32 - 1)
+    rows["reserved_links"] = np.minimum(totals([name.reserved_links for name in names]), 2**32 - 1)
+    rows["capitalised_share"] = 255 * (capitalised + 1) / (links + 1)
 
 
 def _fill_from_names(rows: NDArray[np.void], names: Tokens) -> None:
@@ -94,9 +102,9 @@ def _fill_from_names(rows: NDArray[np.void], names: Tokens) -> None:
 def _traits(entity: Entity, qualifier: str) -> int:
     after_comma = bool(qualifier) and not (entity.entry.title or entity.entry.name).endswith(")")
     return (
-        Trait.IN_KB.value * entity.in_kb
-        | Trait.DISAMBIGUATION.value * (entity.is_disambiguation or qualifier == "disambiguation")
-        | Trait.PLACE_QUALIFIER.value * after_comma
+        _IN_KB * entity.in_kb
+        | _DISAMBIGUATION * (entity.is_disambiguation or qualifier == "disambiguation")
+        | _PLACE_QUALIFIER * after_comma
     )
 
 

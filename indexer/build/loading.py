@@ -1,22 +1,23 @@
 """Loading a range of rows from the sorted files, and merging what several sources say of each."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
-import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from indexer.build.counting import sorted_path
 from indexer.build.description import Description, describe
 from indexer.build.sources import merged
-from indexer.build.staging import UNTITLED
+from indexer.build.staging import UNTITLED, staged_entries
 from indexer.build.vectors import link_vectors
 from indexer.records import Entry
 from indexer.store.arrays import map_arrays
-from indexer.store.entity import Entity, Name, entry_from_fields
+from indexer.store.entity import Entity, Name
 from indexer.text.weighting import Weighting
 
 
@@ -35,33 +36,39 @@ class RowRange:
 
     def _entities(self) -> list[Entity]:
         described: dict[int, Entity] = {}
-        for row, record, is_disambiguation in self._tuples("entries"):
-            entry = entry_from_fields(orjson.loads(record))
+        places = self._read("entries")
+        entries = staged_entries(self.scratch, places)
+        for (row, is_disambiguation), entry in zip(
+            _tuples(places.select(["row", "is_disambiguation"])), entries, strict=True
+        ):
             if row not in described:
                 described[row] = Entity(entry, [], is_disambiguation)
             elif not is_disambiguation:
                 described[row].entry = merged(described[row].entry, entry)
+        named = self._read("names")
+        names = list(map(Name._make, _tuples(named.select(Name._fields))))
+        bounds = pairwise(named["row"].to_numpy().searchsorted(range(self.rows.start, self.rows.stop + 1)).tolist())
         entities = []
-        for handle, entity_id, row in self._tuples("entities"):
+        for (handle, entity_id, row), (start, stop) in zip(_tuples(self._read("entities")), bounds, strict=True):
             entity = described.get(row) or Entity(Entry(handle, title=handle))
             title = "" if handle.startswith(UNTITLED) else handle
             if (entity.entry.id, entity.entry.title) != (entity_id, title):
                 entity.entry = replace(entity.entry, id=entity_id, title=title)
+            entity.names = names[start:stop]
             entities.append(entity)
-        for row, *name in self._tuples("names"):
-            entities[row - self.rows.start].names.append(Name(*name))
         return entities
 
     def _read(self, name: str) -> pa.Table:
         path = sorted_path(self.scratch, name)
-        metadata, spans = _row_groups(path)
-        groups = [group for group, (low, high) in enumerate(spans) if low < self.rows.stop and high >= self.rows.start]
+        metadata, firsts, lasts = _row_groups(path)
+        groups = range(bisect_left(lasts, self.rows.start), bisect_left(firsts, self.rows.stop))
         table = pq.ParquetFile(path, metadata=metadata).read_row_groups(groups, use_threads=False)
         start, stop = table["row"].to_numpy().searchsorted([self.rows.start, self.rows.stop])
         return table[start:stop]
 
-    def _tuples(self, name: str) -> zip:
-        return zip(*(column.to_pylist() for column in self._read(name).columns), strict=True)
+
+def _tuples(table: pa.Table) -> zip:
+    return zip(*(column.to_pylist() for column in table.columns), strict=True)
 
 
 @lru_cache(maxsize=1)
@@ -70,9 +77,9 @@ def _weighting(segment: Path) -> Weighting:
 
 
 @lru_cache(maxsize=4)
-def _row_groups(path: Path) -> tuple[pq.FileMetaData, list[tuple[int, int]]]:
+def _row_groups(path: Path) -> tuple[pq.FileMetaData, list[int], list[int]]:
     """The first and last row of each group."""
     metadata = pq.read_metadata(path)
     column = metadata.schema.names.index("row")
-    statistics = (metadata.row_group(group).column(column).statistics for group in range(metadata.num_row_groups))
-    return metadata, [(group.min, group.max) for group in statistics]
+    statistics = [metadata.row_group(group).column(column).statistics for group in range(metadata.num_row_groups)]
+    return metadata, [group.min for group in statistics], [group.max for group in statistics]

@@ -10,11 +10,13 @@ _ROUNDS = 3
 
 def refuse_duplicate_ids(database: Database) -> None:
     duplicate = database.execute(f"""
-        SELECT id, arg_min(origin, number), arg_max(origin, number) FROM entries WHERE source = {Source.KB}
+        SELECT id, min(number), max(number) FROM entries WHERE source = {Source.KB}
         GROUP BY id HAVING count(*) > 1 ORDER BY min(number) LIMIT 1
     """).fetchone()
     if duplicate:
-        raise duplicate_id(*duplicate)
+        entity_id, first, last = duplicate
+        origins = database.execute(f"SELECT origin FROM entries WHERE number IN ({first}, {last}) ORDER BY number")
+        raise duplicate_id(entity_id, *(origin for (origin,) in origins.fetchall()))
 
 
 def duplicate_id(entity_id: str, first_origin: str, origin: str) -> InputError:
@@ -26,7 +28,8 @@ def remap(database: Database) -> None:
     """Make the tables `remap(title, handle)`, for titles that change, and `handles(number, handle, …)` for entries."""
     database.execute(f"""
         CREATE TABLE kb_titles AS SELECT DISTINCT title FROM entries WHERE source < {Source.ARTICLE} AND title <> '';
-        CREATE TABLE roots AS SELECT title, min(target) AS root FROM redirects WHERE title <> target GROUP BY title;
+        CREATE TABLE roots AS SELECT title, target AS root FROM redirects WHERE title <> target
+        QUALIFY row_number() OVER (PARTITION BY title ORDER BY target) = 1;
     """)
     for _ in range(_ROUNDS):
         database.execute("""

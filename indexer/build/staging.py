@@ -2,12 +2,12 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,7 +19,7 @@ from indexer.sources.crosswikis import read_crosswikis
 from indexer.sources.junk import is_junk_anchor
 from indexer.sources.name_lists import read_names
 from indexer.sources.tables import Columns
-from indexer.store.entity import entry_to_json
+from indexer.store.entity import entry_from_json, entry_to_json
 from indexer.store.schema import Kind
 from indexer.text.folding import tidy
 from indexer.text.titles import canonical_title
@@ -43,7 +43,8 @@ TABLES = {
         "has_text": pa.bool_(),
         "fact_class": _TEXT,
         "fact_names": pa.list_(_TEXT),
-        "record": pa.binary(),
+        "record_start": _NUMBER,
+        "record_length": _NUMBER,
     },
     "anchors": {"string": _TEXT, "target": _TEXT, "target_id": _TEXT, "links": _NUMBER, "kinds": pa.uint8()},
     "redirects": {"title": _TEXT, "target": _TEXT},
@@ -59,8 +60,9 @@ TABLES = {
         "word_stop": _NUMBER,
     },
 }
-PIECE_SHIFT = 32
-_BUFFERED_ROWS = {"entries": 2_000}
+RECORD_PLACE = "number, record_start, record_length"
+PIECE_SHIFT = 40
+_BUFFERED_ROWS = 30_000
 
 
 class Source(IntEnum):
@@ -76,11 +78,29 @@ def lot(title: str) -> int:
     return zlib.crc32(title.encode())
 
 
+def _records_path(scratch: Path, piece: int) -> Path:
+    return scratch / f"records-{piece:06}.bin"
+
+
+def staged_entries(scratch: Path, places: pa.Table | pa.RecordBatch) -> list[Entry]:
+    """The whole entries for rows of `RECORD_PLACE`. They are too long to go through DuckDB's sorts."""
+    numbers, starts, lengths = (places[column].to_pylist() for column in RECORD_PLACE.split(", "))
+    entries = {}
+    spans = sorted(zip(numbers, starts, lengths, strict=True))
+    for piece, own_spans in groupby(spans, lambda span: span[0] >> PIECE_SHIFT):
+        with _records_path(scratch, piece).open("rb", buffering=0) as records:
+            for number, start, length in own_spans:
+                records.seek(start)
+                entries[number] = entry_from_json(records.read(length))
+    return [entries[number] for number in numbers]
+
+
 class Stage:
     """Buffers the rows of one piece of input."""
 
-    def __init__(self, scratch: Path, piece: int) -> None:
+    def __init__(self, scratch: Path, piece: int, records: BinaryIO) -> None:
         self.scratch, self.piece = scratch, piece
+        self._records, self._records_size = records, 0
         self.counts: Counter[str] = Counter()
         self._rows: dict[str, list[tuple[Any, ...]]] = {table: [] for table in TABLES}
         self._writers: dict[str, pq.ParquetWriter] = {}
@@ -93,17 +113,19 @@ class Stage:
 
     def add(self, table: str, *row: Any) -> None:
         self._rows[table].append(row)
-        if len(self._rows[table]) >= _BUFFERED_ROWS.get(table, 50_000):
+        if len(self._rows[table]) >= _BUFFERED_ROWS:
             self._flush(table)
 
     def add_entry(self, entry: Entry, source: Source, origin: str = "", is_disambiguation: bool = False) -> None:
         name_as_title = "" if entry.title else canonical_title(entry.name)
+        length = self._records.write(entry_to_json(entry))
         self.add(
             "entries",
             *(self.next_number(), source, entry.id, entry.title, name_as_title, origin, is_disambiguation),
             *(lot(entry.id), bool(entry.text), entry.fact_class and normalise_class(entry.fact_class)),
-            *([fact.name for fact in entry.facts], entry_to_json(entry)),
+            *([fact.name for fact in entry.facts], self._records_size, length),
         )
+        self._records_size += length
 
     def add_anchor(self, anchor: Anchor, namespace: str = "") -> None:
         if self.is_usable(string := tidy(anchor.string)):
@@ -132,13 +154,6 @@ class Stage:
             self._writers[table].close()
 
 
-@contextmanager
-def staging(scratch: Path, piece: int) -> Iterator[Stage]:
-    stage = Stage(scratch, piece)
-    yield stage
-    stage.close()
-
-
 @dataclass(frozen=True)
 class Piece:
     """A share of the input that one worker reads. Running it again, after a worker died, does no harm."""
@@ -148,8 +163,10 @@ class Piece:
     read: Callable[[Stage], None]
 
     def run(self) -> Counter[str]:
-        with staging(self.scratch, self.number) as stage:
+        with _records_path(self.scratch, self.number).open("wb") as records:
+            stage = Stage(self.scratch, self.number, records)
             self.read(stage)
+            stage.close()
         return stage.counts
 
 

@@ -8,7 +8,10 @@ from typing import Self
 from indexer.errors import KblinkError
 from indexer.lucene.jvm import java_class, java_errors
 
-_BUFFER_MEGABYTES = 64
+# The more that is buffered, the less there is to merge.
+_HEAP_SHARE_FOR_BUFFER = 0.35
+_MOST_BUFFER_MEGABYTES = 1024.0
+_SEGMENTS_MERGED_AT_ONCE = 100
 _FAILED = "Lucene could not write the index. Check the free disk space and --heap"
 
 
@@ -19,14 +22,17 @@ class LuceneWriter:
         with java_errors(_FAILED):
             from pyserini.index.lucene import LuceneIndexer
 
-            arguments = ["-index", str(folder), "-pretokenized", "-memoryBuffer", str(_BUFFER_MEGABYTES)]
-            self._indexer = LuceneIndexer(args=[*arguments, "-fields", *fields], threads=1)
+            arguments = ["-index", str(folder), "-pretokenized", "-fields", *fields]
+            self._indexer = LuceneIndexer(args=arguments, threads=1)
             reflection = java_class("org.apache.commons.lang3.reflect.FieldUtils")
             self._writer = reflection.readField(self._indexer.object, "writer", True)
             config = self._writer.getConfig()
             # The default policy merges segments that are not neighbours, which reorders documents.
-            config.setMergePolicy(java_class("org.apache.lucene.index.LogDocMergePolicy")())
-            config.setRAMBufferSizeMB(float(_BUFFER_MEGABYTES))
+            policy = java_class("org.apache.lucene.index.LogDocMergePolicy")()
+            policy.setMergeFactor(_SEGMENTS_MERGED_AT_ONCE)
+            config.setMergePolicy(policy)
+            heap_megabytes = java_class("java.lang.Runtime").getRuntime().maxMemory() >> 20
+            config.setRAMBufferSizeMB(min(heap_megabytes * _HEAP_SHARE_FOR_BUFFER, _MOST_BUFFER_MEGABYTES))
 
     def add(self, records: list[str]) -> None:
         with java_errors(_FAILED):

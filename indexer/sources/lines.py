@@ -7,11 +7,16 @@ from indexer.errors import InputError
 from indexer.files import open_bytes
 
 _BLOCK_BYTES = 1 << 18
+MAX_BLANK_CHARACTERS = 64_000_000
+
+
+def endless_blanks(path: Path, line: int) -> InputError:
+    return InputError(path, "has millions of empty lines or spaces in a row. Remove them.", f"line {line}")
 
 
 def line_blocks(path: Path, max_line_bytes: int) -> Iterator[tuple[int, bytes]]:
     """Runs of whole lines, each with the number of its first line. The limit must be 256 KB or more."""
-    number = 1
+    number, blanks = 1, 0
     with open_bytes(path) as stream:
         while block := stream.read(_BLOCK_BYTES):
             begun = len(block) - block.rfind(b"\n") - 1
@@ -22,5 +27,9 @@ def line_blocks(path: Path, max_line_bytes: int) -> Iterator[tuple[int, bytes]]:
             block += rest
             if b"\n" not in block:
                 block = block.replace(b"\r", b"\n")
-            yield number, block.removeprefix(b"\xef\xbb\xbf") if number == 1 else block
+            blanks = blanks + len(block) if block.isspace() else 0
+            if blanks > MAX_BLANK_CHARACTERS:
+                raise endless_blanks(path, number)
+            if not blanks:
+                yield number, block.removeprefix(b"\xef\xbb\xbf") if number == 1 else block
             number += block.count(10)

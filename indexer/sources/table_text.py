@@ -14,16 +14,20 @@ from typing import Any, NamedTuple, TextIO
 
 from indexer.errors import InputError
 from indexer.files import open_text
+from indexer.sources.lines import MAX_BLANK_CHARACTERS, endless_blanks
 
 STANDARD_INPUT = Path("-")
 MAX_CELL_CHARACTERS = 10_000_000
 # Room for the largest cell with every character written as \uXXXX.
 MAX_ROW_CHARACTERS = 64_000_000
 MAX_NESTING = 100
+# A spreadsheet may be saved with all of its 1,048,576 rows.
+_MAX_BLANK_LINES = 1_100_000
 SEPARATORS = "\t;,|"
 
 # Decimals stay text, so that the id 1.10 is not 1.1.
 _JSON = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None)
+_BLANK = f" \r\n{SEPARATORS}"
 _SKIPPED_CHUNK = 1 << 20
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
@@ -81,10 +85,22 @@ def too_long(path: Path, limit: int, place: str) -> InputError:
     return InputError(path, f"is over the limit of {limit:,} characters. Split it.", place)
 
 
+def _numbered_lines(stream: TextIO, path: Path, longest: int) -> Iterator[tuple[int, str]]:
+    last_filled = blanks = 0
+    for number, line in enumerate(iter(lambda: stream.readline(longest), ""), 1):
+        if line.strip(_BLANK):
+            last_filled, blanks = number, 0
+        elif blanks > MAX_BLANK_CHARACTERS or number - last_filled > _MAX_BLANK_LINES:
+            raise endless_blanks(path, number)
+        else:
+            blanks += len(line)
+        yield number, line
+
+
 def read_lines(path: Path, encoding: str, limit: int = MAX_ROW_CHARACTERS) -> Iterator[tuple[int, str] | InputError]:
     """Each line with its number and its line end. A line past the limit is never held whole."""
     with open_records(path, encoding) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(limit + 2), ""), 1):
+        for number, line in _numbered_lines(stream, path, limit + 2):
             try:
                 if len(line) > limit and len(line.rstrip("\r\n")) > limit:
                     raise too_long(path, limit, f"line {number}")
@@ -136,7 +152,7 @@ def _endless_row(path: Path, line: int) -> InputError:
 
 
 def bounded_lines(stream: TextIO, path: Path) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
+    for number, line in _numbered_lines(stream, path, MAX_ROW_CHARACTERS + 1):
         if len(line) > MAX_ROW_CHARACTERS:
             raise _endless_row(path, number)
         yield line

@@ -1,11 +1,15 @@
 """An entity as Lucene stores it."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from itertools import compress
+from operator import attrgetter
+from typing import NamedTuple, Self
 
 import orjson
 
 from indexer.records import Entry, Fact
+
+_ENTRY_VALUES = attrgetter(*Entry.__slots__)
 
 
 class Name(NamedTuple):
@@ -29,13 +33,13 @@ class Label(NamedTuple):
 
 
 def entry_to_json(entry: Entry) -> bytes:
-    return orjson.dumps(entry, default=list)
+    """The fields in order, without their names."""
+    return orjson.dumps(_ENTRY_VALUES(entry), default=tuple)
 
 
-def entry_from_fields(fields: dict[str, Any]) -> Entry:
-    facts = tuple(Fact(*fact) for fact in fields.pop("facts", ()))
-    aliases = tuple(fields.pop("aliases", ()))
-    return Entry(**fields, aliases=aliases, facts=facts)
+def entry_from_json(record: bytes) -> Entry:
+    name, entity_id, aliases, kind, text, facts, *rest = orjson.loads(record)
+    return Entry(name, entity_id, tuple(aliases), kind, text, tuple(map(Fact._make, facts)), *rest)
 
 
 @dataclass(slots=True)
@@ -51,10 +55,12 @@ class Entity:
         return bool(self.entry.id)
 
     def to_json(self) -> str:
-        given = {name: value for name in Entry.__slots__ if (value := getattr(self.entry, name))}
-        return orjson.dumps([given, self.names, self.is_disambiguation], default=list).decode()
+        values = _ENTRY_VALUES(self.entry)
+        given = dict(compress(zip(Entry.__slots__, values, strict=True), values))
+        return orjson.dumps([given, self.names, self.is_disambiguation], default=tuple).decode()
 
     @classmethod
     def from_json(cls, stored: str) -> Self:
         fields, names, is_disambiguation = orjson.loads(stored)
-        return cls(entry_from_fields(fields), [Name(*name) for name in names], is_disambiguation)
+        facts, aliases = tuple(map(Fact._make, fields.pop("facts", ()))), tuple(fields.pop("aliases", ()))
+        return cls(Entry(**fields, aliases=aliases, facts=facts), [Name(*name) for name in names], is_disambiguation)

@@ -116,6 +116,12 @@ def test_sitelinks_bring_another_languages_anchors(folder, tmp_path):
     assert (mention["link"], mention["qid"], mention["url"]) == ("Q84", "Q84", "https://www.wikidata.org/wiki/Q84")
 
 
+def test_another_languages_dump_without_sitelinks_is_refused(folder, tmp_path):
+    dumps = [write_dump(tmp_path / f"{language}.xml", {"A": "[[B]]"}, language) for language in ("en", "es")]
+    with pytest.raises(KblinkError, match=r"es\.xml: is in 'es'.*--wikidata"):
+        build(folder, Sources(wikipedia=dumps))
+
+
 @pytest.mark.parametrize(
     ("tables", "message"),
     [
