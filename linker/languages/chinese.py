@@ -24,8 +24,8 @@ from linker.records import Document, Span
 _PUNCTUATION = str.maketrans({"。": ".", "、": ",", "《": '"', "》": '"', "「": '"', "」": '"'})
 _ORIGINAL_SPELLING = re.compile(r"\s?[（(](?:\w{1,5}[语語文][：:]\s?)?([A-ZÀ-Þ][A-Za-zÀ-ɏ .'’-]{1,60})[）)，,；;]")
 _SOUNDS_ALIKE = 0.7
-# Stands for words with no translation. As a function word it weighs nothing, yet it keeps names apart.
-_UNKNOWN = "which"
+# Stands for words with no translation. It is no word, so it weighs nothing, yet it keeps names apart.
+_UNKNOWN = ","
 
 
 def with_names(index: Index, document: Document) -> Document:

@@ -12,6 +12,7 @@ from indexer.text.bags import group_starts
 from indexer.text.folding import fold_character, is_han, name_key
 from linker.languages.detection import CHINESE
 from linker.languages.matching import named
+from linker.languages.romanisation import pinyin_key
 from linker.languages.spelling import shipped_model
 from linker.languages.vocabulary import common_words, standard_names
 
@@ -57,7 +58,7 @@ def find_names(index: Index, text: Segmented) -> list[tuple[int, int]]:
     names, at = [], 0
     while at < len(text.words):
         stop = max(known.get(at, at), _dotted_stop(text, at))
-        if stop == at and _is_proper(text, at):
+        if stop == at and _is_proper(index, text, at):
             stop = at + 1
         if stop > at:
             stop = max(stop, _headed_stop(text, stop))
@@ -71,12 +72,14 @@ def find_names(index: Index, text: Segmented) -> list[tuple[int, int]]:
     return kept
 
 
-def _is_proper(text: Segmented, at: int) -> bool:
+def _is_proper(index: Index, text: Segmented, at: int) -> bool:
     word, tag = text.words[at], text.tags[at]
     if tag not in _PROPER_TAGS or len(word) < 2 or not text.is_han[at] or word in common_words(CHINESE):
         return False
-    # The segmenter's dictionary tags many ordinary words of two characters as names.
-    return len(word) > 2 or tag == "ns" or not rjieba.has_word(word) or shipped_model().is_spelling(word)
+    if len(word) > 2 or tag == "ns" or not rjieba.has_word(word) or shipped_model().is_spelling(word):
+        return True
+    # The segmenter's dictionary tags many ordinary words of two characters as names, so the index must know this one.
+    return any(index.label(row).type == PERSON for row in named(index, [pinyin_key(word)]).rows[:1].tolist())
 
 
 def evident_type(name: str) -> str:
@@ -86,7 +89,9 @@ def evident_type(name: str) -> str:
     head = next((ending for ending in endings if ending in words and (len(ending) > 1 or ending in _SURE_HEADS)), "")
     if head:
         return words[head].type
-    return PERSON if any(dot in name for dot in _DOTS) and shipped_model().is_spelling(key[-1:]) else ""
+    if any(dot in name for dot in _DOTS) and shipped_model().is_spelling(key[-1:]):
+        return PERSON
+    return PERSON if len(key) == 3 and rjieba.tag(key) == [(key, "nr")] and not shipped_model().is_spelling(key) else ""
 
 
 def _known_stops(index: Index, text: Segmented) -> dict[int, int]:

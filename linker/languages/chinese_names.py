@@ -1,5 +1,7 @@
 """What one Chinese name may be in English, whatever its document."""
 
+from itertools import islice
+
 from indexer.index import Index
 from indexer.lucene.query import Field, all_of, each_word
 from indexer.store.schema import Kind, Trait
@@ -62,13 +64,14 @@ def _standard(index: Index, key: str) -> list[Match]:
 
 @remembered
 def for_context(index: Index, name: str) -> str:
-    """Searching costs milliseconds, so a name that only gives context gets it only if it has several parts."""
+    """Searching costs milliseconds, so a name that only gives context is just looked up."""
     key = name_key(name)
     if not any(map(is_han, key)):
         return name
     if english := known_names(index, [key]).get(key):
         return english[0]
-    if len(name_parts(name)) > 1:
-        return next((match.name for match in translations(index, name)), name)
+    if len(parts := name_parts(name)) > 1:
+        matches = best_matches(index, islice(readings(index, parts), 1), searches=False)
+        return matches[0].name if matches else name
     rows = named(index, [pinyin_key(key[:-1] if len(key) > 2 and key[-1] in DIVISIONS else key)]).rows
     return plain_name(index, int(rows[0])) if len(rows) else name

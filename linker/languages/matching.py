@@ -21,13 +21,13 @@ from indexer.text.titles import split_title
 from indexer.text.tokens import Ints
 from linker.languages.pieces import Piece, Reading, fit, left_out
 
-LEAST_ODDS = -4.0
-"""Below these log odds, a name is more likely one that the index lacks."""
+# Below these log odds, a name is more likely one that the index lacks.
+_LEAST_ODDS = -4.0
 _KEYS_TRIED = 3_000
 _GUESSES_SEARCHED = 240
 _HITS = 40
-# A small index knows few of the world's names, so its entities are no likelier for being few.
-_FEWEST_LINKS = 4_000_000
+# An index with fewer links has the rest spread evenly. A small one's entities are no likelier for being few.
+_FEWEST_LINKS, _FEWEST_ENTITIES = 3_000_000, 100_000
 _RIVALS, _RIVAL_MARGIN = 6, 6.0
 _CONTEXT_WEIGHT = 5.0
 _CLEAR_SHARE = 0.8
@@ -78,16 +78,16 @@ def unmistakable_name(index: Index, row: int) -> str:
     return options[is_clear.argmax()] if is_clear.any() else ""
 
 
-def best_matches(index: Index, readings: Iterable[Reading], least_odds: float = LEAST_ODDS) -> list[Match]:
-    """The likeliest English names, best first."""
-    found = []
+def best_matches(index: Index, readings: Iterable[Reading], searches: bool = True) -> list[Match]:
+    """The likeliest English names, best first. Without `searches`, only whole names are looked up."""
+    found: list[Match] = []
     for reading in readings:
         found += _by_key(index, reading)
-        if len(reading) > 1:
+        if searches and len(reading) > 1:
             found += _by_search(index, reading)
     best: dict[str, Match] = {}
     for match in sorted(found, key=lambda match: (-match.odds, match.name)):
-        if match.odds >= least_odds and match.odds >= next(iter(best.values()), match).odds - _RIVAL_MARGIN:
+        if match.odds >= _LEAST_ODDS and match.odds >= next(iter(best.values()), match).odds - _RIVAL_MARGIN:
             best.setdefault(name_key(match.name), match)
     return list(best.values())[:_RIVALS]
 
@@ -104,7 +104,9 @@ def in_context(index: Index, matches: Sequence[Match], context: Callable[[], Int
 def _priors(index: Index, reading: Reading, rows: Ints, links: Ints | None = None) -> NDArray[np.float64]:
     records = index.records(rows)
     links = records["links"] + 1 if links is None else links
-    priors = np.log(links / max(index.manifest.counts.get("links", 0), _FEWEST_LINKS))
+    total, entities = index.manifest.counts.get("links", 0), index.manifest.counts["entities"]
+    spread = max(0, _FEWEST_LINKS - total) / max(entities, _FEWEST_ENTITIES)
+    priors = np.log((links + spread) / max(total, _FEWEST_LINKS))
     # Entities whose anchors are in lower case are things, not names.
     priors += np.log(records["capitalised_share"] / 255 + 0.02)
     if types := [piece.type for piece in reading if piece.type]:

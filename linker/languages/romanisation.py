@@ -19,7 +19,7 @@ def syllable(character: str) -> str:
 def _syllables(text: str, style: str = "NORMAL") -> list[str]:
     from pypinyin import Style, lazy_pinyin
 
-    return [name_key(sound) for sound in lazy_pinyin(text, Style[style], v_to_u=True, errors=list)]
+    return [name_key(sound) for sound in lazy_pinyin(text, getattr(Style, style), v_to_u=True)]
 
 
 @cache

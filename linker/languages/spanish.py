@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
-from itertools import product
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -23,8 +22,8 @@ from linker.records import Document, Span
 
 _WORD = re.compile(r"[^\W\d_]+")
 _OPENING_WORD = re.compile(r"\b(?:El|La|Los|Las|En|Una?)(?= [a-z]| $)")
-_INSIDE_NAME = re.compile(r"(?: (?:de|del|la|las|los|para|y)){0,2} ")
-_HEAD_BEFORE = re.compile(rf"\b[A-ZÁÉÍÓÚ]\w+{_INSIDE_NAME.pattern}$")
+_CAPITALISED = re.compile(r"\b(?!(?:El|La|Los|Las|En|Una?) )[A-ZÁÉÍÓÚÑ]\w+(?: [A-ZÁÉÍÓÚÑ]\w+){0,6}")
+_INSIDE_NAME = re.compile(r"(?: (?:de|del|la|las|los|para)){1,2} ")
 _MOST_JOINED = 3
 _JOINING = frozenset(["de", "del", "el", "la", "los", "las", "y", "e", "en", "para", "a", "al"])
 _LONGEST_PHRASE = 5
@@ -41,27 +40,28 @@ _SHORTEST_COGNATE = 5
 
 
 def with_whole_names(index: Index, document: Document) -> Document:
-    """Join found names, such as `Organización Mundial` and `Salud`, that together translate to a known one."""
-    text, spans, whole, at = document.text, document.spans or (), [], 0
-    while at < len(spans):
-        stop = at + 1
-        while stop < min(at + _MOST_JOINED, len(spans)):
-            if not _INSIDE_NAME.fullmatch(text, spans[stop - 1].end, spans[stop].start):
-                break
+    """Put names that translate to a known one, such as `Organización Mundial de la Salud`, in place of their parts."""
+    whole = list(_translatable_places(index, document.text))
+    kept = set(apart_from(whole, places_of(document)))
+    spans = [span for span in document.spans or () if span[:2] in kept] + [Span(*place) for place in whole]
+    return replace(document, spans=tuple(sorted(spans)))
+
+
+def _translatable_places(index: Index, text: str) -> Iterator[Place]:
+    runs, at = [found.span() for found in _CAPITALISED.finditer(text)], 0
+    while at < len(runs):
+        start, stop = runs[at][0], at + 1
+        while stop < min(at + _MOST_JOINED, len(runs)) and _INSIDE_NAME.fullmatch(
+            text, runs[stop - 1][1], runs[stop][0]
+        ):
             stop += 1
-        starts = [spans[at].start]
-        head = _HEAD_BEFORE.search(text, max(whole[-1].end if whole else 0, starts[0] - 40), starts[0])
-        if head and _common_word(name_key(head[0].split()[0])) and head[0].split()[0].lower() not in _JOINING:
-            starts.insert(0, head.start())
-        for last, start in product(reversed(range(at, stop)), starts):
-            name = text[start : spans[last].end]
-            if (start, last) == (spans[at].start, at):
-                whole.append(spans[at])
-            elif _matches(index, name)[0].name != name:
-                whole.append(Span(start, spans[last].end))
+        for last in reversed(range(at, stop)):
+            name = text[start : runs[last][1]]
+            words = folded_words(name)
+            if len(words) > 1 and (_common_word(words[0]) or last > at) and _matches(index, name)[0].name != name:
+                yield start, runs[last][1]
                 break
         at = last + 1
-    return replace(document, spans=tuple(whole))
 
 
 def in_english(index: Index, document: Document) -> Document:
@@ -134,7 +134,7 @@ def _matches(index: Index, name: str) -> list[Match]:
     # "Casa Blanca" only happens to have the key of Casablanca.
     if not 0 < len(reading) <= MOST_PIECES or (len(own.rows) and not all(piece.is_common for piece in reading)):
         return itself
-    return best_matches(index, [reading]) or itself
+    return [match for match in best_matches(index, [reading]) if name_key(match.name) != name_key(name)] or itself
 
 
 def _pieces(words: list[str]) -> Iterator[Piece]:

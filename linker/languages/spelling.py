@@ -25,9 +25,10 @@ Counts = dict[str, dict[str, int]]
 _EDGE = "$"
 _LETTERS = 27
 _CHUNKS_TRIED = 40
-# A path this much less probable than the best one of its length is given up.
-_BEAM = 1e-5
+# A path is given up when it is this much less probable than the best one, or than a poor spelling of its length.
+_BEAM, _POOR_CHUNK = 2e-4, 0.05
 _UNLIKELY_START = 1e-3
+_HOPELESS_CHUNK = 1e-9
 _USUAL_USES = 100
 _INITIAL = re.compile("[zcs]h|[^aeiou]?")
 
@@ -89,12 +90,15 @@ class SpellingModel:
         """P(word | part), over all ways to cut the word."""
         reached = {0: 1.0}
         *leading, last = places(part)
-        for place in leading:
-            floor, before, reached = max(reached.values()) * _BEAM, reached, {}
+        for at, place in enumerate(leading):
+            floor, before, reached = max([_POOR_CHUNK**at, *reached.values()]) * _BEAM, reached, {}
             for start, probability in before.items():
                 if probability > floor:
                     for end in range(start, min(start + LONGEST_CHUNK, len(word)) + 1):
-                        reached[end] = reached.get(end, 0) + probability * self._chunk(place, word[start:end])
+                        step = self._chunk(place, word[start:end])
+                        reached[end] = reached.get(end, 0) + probability * step
+                        if step < _HOPELESS_CHUNK:
+                            break
         return sum(p * self._chunk(last, word[at:]) for at, p in reached.items() if len(word) - at <= LONGEST_CHUNK)
 
     def features(self, part: str, word: str) -> list[float]:

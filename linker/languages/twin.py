@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from linker.languages.detection import ENGLISH
-from linker.records import Document
+from linker.records import Document, Span
 
 Place = tuple[int, int]
 """A start and an end in the user's text."""
@@ -35,5 +35,5 @@ def twin(document: Document, names: Mapping[Place, str], plain: Callable[[int, i
         pieces += [before, name]
         length, done = moved[start, end][1], max(done, end)
     text = "".join(pieces) + plain(done, len(document.text))
-    spans = tuple(span._make((*moved[span.start, span.end], span.type)) for span in document.spans or ())
+    spans = tuple(Span(*moved[span.start, span.end], span.type) for span in document.spans or ())
     return replace(document, text=text, spans=spans, language=ENGLISH)

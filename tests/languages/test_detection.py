@@ -1,0 +1,68 @@
+import subprocess
+import sys
+
+import pytest
+
+from indexer.errors import KblinkError
+from linker.languages.detection import detect, language_code
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "12345",
+        "Obama visits Rio de Janeiro",
+        "Oscar de la Hoya, Las Vegas, El Paso",
+        "José Martínez y García joined Banco de la Nación",
+        "Smith et al. 2004",
+        "a jalapeño from the café",
+        "It was the de facto capital",
+        "He met 习近平 today",
+        "China (中华人民共和国)",
+        "Peking University 北京大学 is in Beijing",
+        "東京タワーはとても高いです",
+    ],
+)
+def test_english_is_not_mistaken(text):
+    assert detect(text) == "en"
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Obama visitó Londres", "es"),
+        ("El presidente llega a Nueva York", "es"),
+        ("la empresa dijo que no vende", "es"),
+        ("¿Madrid?", "es"),
+        ("Wall Street Journal\n" + "The news of the day. " * 5 + "La bolsa sube por la mañana. " * 100, "es"),
+        ("北京", "zh"),
+        ("蘋果公司發表了iPhone 15 Pro Max", "zh"),
+        ("希蒙·佩雷斯（Shimon Peres）是以色列总统。", "zh"),
+    ],
+)
+def test_other_languages_are_detected(text, language):
+    assert detect(text) == language
+
+
+def test_a_text_without_signs_gets_the_default():
+    assert (detect("Madrid", "es"), detect("Madrid is big", "es")) == ("es", "en")
+
+
+@pytest.mark.parametrize("given", ["zh", "ZH", "zh-CN", "zh_Hant_TW", " Chinese ", "cmn"])
+def test_spellings_of_a_language(given):
+    assert language_code(given) == "zh"
+
+
+@pytest.mark.parametrize("given", ["fr", "-", 7, "x" * 10_000], ids=lambda given: str(given)[:5])
+def test_a_wrong_language_gets_one_short_line(given):
+    with pytest.raises(KblinkError, match="not one of en, es, zh") as raised:
+        language_code(given)
+    assert len(str(raised.value)) < 120
+
+
+def test_preparation_imports_no_language_library():
+    check = (
+        "import sys, linker.languages.preparation; print({'rjieba', 'pypinyin', 'babel', 'pycountry'} & {*sys.modules})"
+    )
+    assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "set()\n"
