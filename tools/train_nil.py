@@ -14,7 +14,7 @@ from linker.pipeline import Pipeline
 from linker.settings import Settings
 from linker.training.examples import labelled_queries
 from tools.benchmarks.common import index_folder, print_table, set_files
-from tools.nil_training import streams
+from tools.nil_training import made_up, streams
 from tools.nil_training.corpus import Corpus, split_corpus
 from tools.nil_training.scorer import Stream, Trial, shifted, trained_scorer
 from tools.nil_training.term_space import counted_space, read_texts, trained_space
@@ -28,16 +28,19 @@ def make_streams(corpus: Corpus) -> tuple[list[Stream], list[Stream]]:
     index, random = corpus.index.without_reserved_links(), Random(0)
     with_kb, without_kb = Pipeline(index, Settings()), Pipeline(index, Settings(no_kb=True))
 
-    def made(people: list, pages: list, gum: list, names: int) -> Iterator[Stream]:
-        yield Stream.of("made-up names", without_kb, streams.made_up_names(index, people, names, random))
-        yield Stream.of("namesakes", without_kb, streams.made_up_names(index, people, names // 30, random, shared=1))
+    def made(people: list, others: list, pages: list, gum: list, names: int) -> Iterator[Stream]:
+        maker = made_up.Maker(index, people, others, random)
+        yield Stream.of("made-up people", without_kb, maker.people(names, shared=0.16))
+        yield Stream.of("made-up namesakes", without_kb, maker.people(names // 30, shared=1))
+        yield Stream.of("made-up firms and places", without_kb, maker.others(names // 2, shared=0.05))
         for setting, pipeline, weight in (("", with_kb, 2), (", no KB", without_kb, 0.7)):
             yield Stream.of(f"pages{setting}", pipeline, streams.whole_pages(pages, random), weight)
             yield Stream.of(f"short pieces{setting}", pipeline, streams.short_pieces(pages, random), 2 * weight)
             yield Stream.of(f"contested names{setting}", pipeline, streams.contested_names(pages), weight / 2)
             yield Stream.of(f"gum-train{setting}", pipeline, gum, 4 * weight)
 
-    sources = streams.people(corpus), streams.reserved_pages(index), labelled_queries(index, *set_files("gum-train"))
+    gum = labelled_queries(index, *set_files("gum-train"))
+    sources = *made_up.people_and_others(corpus), streams.reserved_pages(index), gum
     training = ([item for at, item in enumerate(items) if at % _HELD_OUT_EVERY] for items in sources)
     return list(made(*training, 2_400)), list(made(*(items[::_HELD_OUT_EVERY] for items in sources), 900))
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from indexer.lucene.store import StoreWriter
-from linker.memory.records import DOCUMENT, ENTITY, LISTING, TOTALS, Listing, Remembered, Totals, lasting_id, parse
-from linker.nil.catalogue import Catalogue, NilEntity
+from linker.memory.records import DOCUMENT, ENTITY, LISTING, TOTALS, Remembered, Totals, lasting_id, parse, to_record
+from linker.nil.catalogue import Catalogue, Listing, NilEntity
 from linker.nil.profiles import BatchKeys, Profile
 
-MOST_CACHED = 300_000
+MOST_CACHED = 50_000
 
 
 class StoredCatalogue(Catalogue):
@@ -22,11 +22,11 @@ class StoredCatalogue(Catalogue):
 
     def fetch_for(self, batch: BatchKeys) -> None:
         """Asking for thousands of keys at once costs little more than asking for one."""
-        keys = (LISTING + key for key in (*batch.looks_under, *batch.listed_under))
-        self._fetch([TOTALS, *keys, *(DOCUMENT + key for key in batch.documents)])
+        keys = [*batch.listed_under, *(key for _, own in batch.looks_under for key in own)]
+        self._fetch([TOTALS, *(LISTING + key for key in keys), *(DOCUMENT + key for key in batch.documents)])
         seen = filter(None, (self.get(DOCUMENT + key) for key in batch.documents))
         ids = [entity_id for document in seen for entity_id in document.answers.values()]
-        ids += [entity_id for key in dict.fromkeys(batch.looks_under) for entity_id in self.listed(key)]
+        ids += [entity_id for name, own in batch.looks_under for entity_id in self.candidates(name, own)]
         self._fetch(ENTITY + entity_id for entity_id in ids)
 
     def _fetch(self, keys: Iterable[str]) -> None:
@@ -45,7 +45,7 @@ class StoredCatalogue(Catalogue):
 
     def commit(self) -> None:
         if self._changed:
-            records = [self._cache[key].to_record(key) for key in self._changed]
+            records = [to_record(key, self._cache[key]) for key in self._changed]
             replaced = [key for key, replaces in self._changed.items() if replaces]
             # If this commit is interrupted, the next must replace what it added.
             self._changed = dict.fromkeys(self._changed, True)
@@ -69,9 +69,8 @@ class StoredCatalogue(Catalogue):
     def entity(self, entity_id: str) -> NilEntity:
         return self.remembered(entity_id).entity
 
-    def listed(self, key: str) -> tuple[str, ...]:
-        listing = self.get(LISTING + key)
-        return listing.ids if listing else ()
+    def listed(self, key: str) -> Listing:
+        return self.get(LISTING + key) or ()
 
     def _new_id(self, profile: Profile) -> str:
         totals = self.changing_totals()
@@ -83,5 +82,5 @@ class StoredCatalogue(Catalogue):
     def _keep_entity(self, entity: NilEntity) -> None:
         self.put(ENTITY + entity.id, self.remembered(entity.id) or Remembered(entity, self.get(TOTALS).entities))
 
-    def _keep_list(self, key: str, ids: tuple[str, ...]) -> None:
-        self.put(LISTING + key, Listing(ids))
+    def _keep_list(self, key: str, listing: Listing) -> None:
+        self.put(LISTING + key, listing)

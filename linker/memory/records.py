@@ -2,13 +2,14 @@
 
 import json
 from base64 import b64decode, b64encode
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, field
 from typing import Any, NamedTuple, Self
 
 from indexer.lucene.query import clipped
 from indexer.lucene.store import Record
 from indexer.text.folding import folded_words
-from linker.nil.catalogue import NilEntity
+from linker.nil.catalogue import Listing, NilEntity
 from linker.nil.contexts import Context
 from linker.nil.strategy import nil_id
 
@@ -49,19 +50,6 @@ class Remembered:
         return cls(NilEntity(*own), *others)
 
 
-class Listing(NamedTuple):
-    """The entities under one of the keys of `linker.nil.naming`."""
-
-    ids: tuple[str, ...]
-
-    def to_record(self, key: str) -> Record:
-        return _record(key, list(self.ids))
-
-    @classmethod
-    def from_fields(cls, *ids: str) -> Self:
-        return cls(ids)
-
-
 class Seen(NamedTuple):
     """A document, and the answers that it was given."""
 
@@ -84,18 +72,22 @@ class Totals:
     entities: int = 0
     documents: int = 0
 
-    def to_record(self, key: str) -> Record:
-        return _record(key, [self.entities, self.documents])
 
-    @classmethod
-    def from_fields(cls, entities: int, documents: int) -> Self:
-        return cls(entities, documents)
+def to_record(key: str, record: Remembered | Seen | Totals | Listing) -> Record:
+    if isinstance(record, Remembered | Seen):
+        return record.to_record(key)
+    return _record(key, list(astuple(record) if isinstance(record, Totals) else record))
 
 
-_KINDS: dict[str, Any] = {ENTITY: Remembered, LISTING: Listing, DOCUMENT: Seen, TOTALS: Totals}
+_READERS: dict[str, Callable[..., Any]] = {
+    ENTITY: Remembered.from_fields,
+    LISTING: lambda *pairs: tuple(map(tuple, pairs)),
+    DOCUMENT: Seen.from_fields,
+    TOTALS: Totals,
+}
 
 
 def parse(value: str) -> tuple[str, Any]:
     """A stored value's key and record."""
     key, *fields = json.loads(value)
-    return key, _KINDS[key[0]].from_fields(*fields)
+    return key, _READERS[key[0]](*fields)

@@ -1,10 +1,9 @@
 """The clusters so far, and short lists of them by key, so that finding a name's candidates takes constant time."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from linker.nil.contexts import Context, blended
-from linker.nil.naming import EXACT
+from linker.nil.naming import EXACT, is_worth_a_look
 from linker.nil.profiles import Profile
 from linker.nil.strategy import nil_id
 
@@ -13,6 +12,9 @@ MOST_VARIANTS = 5
 _MOST_NAMES = 6
 # Beyond so many chains, the older ones fade from a cluster's context.
 REMEMBERED_CHAINS = 32
+
+Listing = tuple[tuple[str, str], ...]
+"""The id and name of each entity under a key, the most recently used last."""
 
 
 @dataclass(slots=True)
@@ -33,13 +35,12 @@ class Catalogue:
 
     def __init__(self) -> None:
         self._entities: dict[str, NilEntity] = {}
-        self._lists: dict[str, tuple[str, ...]] = {}
+        self._lists: dict[str, Listing] = {}
 
     def entity(self, entity_id: str) -> NilEntity:
         return self._entities[entity_id]
 
-    def listed(self, key: str) -> tuple[str, ...]:
-        """The ids under a key, the most recently used last."""
+    def listed(self, key: str) -> Listing:
         return self._lists.get(key, ())
 
     def _new_id(self, profile: Profile) -> str:
@@ -48,12 +49,17 @@ class Catalogue:
     def _keep_entity(self, entity: NilEntity) -> None:
         self._entities[entity.id] = entity
 
-    def _keep_list(self, key: str, ids: tuple[str, ...]) -> None:
-        self._lists[key] = ids
+    def _keep_list(self, key: str, listing: Listing) -> None:
+        self._lists[key] = listing
 
-    def candidates(self, profile: Profile) -> list[str]:
-        own, *others = profile.looks_under
-        return [*self.listed(own), *(found for key in others for found in self.listed(key)[-MOST_VARIANTS:])]
+    def candidates(self, name: str, keys: list[str]) -> list[str]:
+        """The ids of the namesakes under the first key, and of the latest variants under the others."""
+        ids = [entity_id for entity_id, _ in self.listed(keys[0])]
+        for key in keys[1:]:
+            for entity_id, listed_name in self.listed(key)[-MOST_VARIANTS:]:
+                if listed_name == name or is_worth_a_look(key, name, listed_name):
+                    ids.append(entity_id)
+        return ids
 
     def add(self, profile: Profile, entity: NilEntity | None) -> NilEntity:
         """Add a chain to an entity, or else to a new one."""
@@ -68,12 +74,12 @@ class Catalogue:
                 self._new_id(profile), profile.label, profile.type, profile.title, profile.names, profile.context
             )
         self._keep_entity(entity)
-        self._list(entity.id, profile.listed_under)
+        for key in profile.listed_under:
+            self._list(key, entity.id, profile.names[0])
         return entity
 
-    def _list(self, entity_id: str, keys: Iterable[str]) -> None:
-        for key in keys:
-            ids, limit = self.listed(key), MOST_NAMESAKES if key[0] == EXACT else MOST_VARIANTS
-            # One in the newer half is safe for now, and leaving it spares a memory most writes.
-            if entity_id not in ids[-limit // 2 :]:
-                self._keep_list(key, (*(other for other in ids if other != entity_id), entity_id)[-limit:])
+    def _list(self, key: str, entity_id: str, name: str) -> None:
+        listing, limit = self.listed(key), MOST_NAMESAKES if key[0] == EXACT else MOST_VARIANTS
+        # One in the newer half is safe for now, and leaving it spares a memory most writes.
+        if (entity_id, name) not in listing[-limit // 2 :]:
+            self._keep_list(key, (*(item for item in listing if item[0] != entity_id), (entity_id, name))[-limit:])

@@ -19,7 +19,8 @@ TITLE = "#"
 _PART, _SOUND = "<", "~"
 
 _MOST_WORDS = 12
-_LEAST_SIMILARITY = 0.62
+_LEAST_SIMILARITY, _CLOSE = 0.62, 0.6
+_RARE, _VERY_RARE = 0.3, 0.7
 _GENERATIONS = frozenset(GENERATIONS.split())
 _ORDINAL = re.compile(rf"\d+|\b(?:[ivx]{{2,4}}|{'|'.join(sorted(_GENERATIONS))})\b|\b[ivx]$")
 _SOUNDS = str.maketrans("cqgzwbd", "kkksvpt", "aeiouyhj")
@@ -75,17 +76,34 @@ def _likeness(one: str, other: str) -> Likeness:
         return Likeness(similarity, Relation.BEGINNING, letters)
     if len(short) == 1 and short_key in acronyms(long):
         return Likeness(similarity, Relation.ACRONYM, letters)
-    if letters >= 0.6 and len(short_key) > 4 and _sound(short_key) == _sound(long_key):
+    if len(short_key) > 4 and _sound(short_key) == _sound(long_key) and _look_alike(short, long):
         return Likeness(max(similarity, letters), Relation.RESPELLED, letters)
     if similarity < _LEAST_SIMILARITY:
         return UNLIKE
     return Likeness(similarity, Relation.RESPELLED if len(short) == len(long) else Relation.PARTIAL, letters)
 
 
+def _look_alike(one: list[str], other: list[str]) -> bool:
+    """Whether the first words are close, and the last or second ones too."""
+    if not _close(one[0], other[0]):
+        return False
+    return _close(one[-1], other[-1]) or (min(len(one), len(other)) > 1 and _close(one[1], other[1]))
+
+
+def _close(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one) or OSA.normalized_similarity(one, other) >= _CLOSE
+
+
+def is_worth_a_look(key: str, name: str, listed_name: str) -> bool:
+    """A quick test, since in a large memory most names that share their consonants have nothing else in common."""
+    return key[0] != _SOUND or _look_alike(name.split(), listed_name.split())
+
+
 @lru_cache(maxsize=1 << 15)
 def _sound(word: str) -> str:
     """The consonants, with those that spellings confuse made one: `gaddafi` and `qadhafi` give `ktf`."""
-    return _DOUBLED.sub("", word.replace("ph", "f").translate(_SOUNDS))
+    plain = _DOUBLED.sub("", word).replace("ph", "f").replace("tch", "ch").replace("x", "ks")
+    return _DOUBLED.sub("", plain.translate(_SOUNDS))
 
 
 def exact_key(name: str) -> str:
@@ -93,13 +111,14 @@ def exact_key(name: str) -> str:
 
 
 def variant_keys(
-    words: list[str], is_person: bool, first_is_rare: bool, last_is_rare: bool
+    words: list[str], is_person: bool, first_rarity: float, last_rarity: float
 ) -> tuple[list[str], list[str]]:
     """The keys under which a name is listed for its variants to find, and those under which it looks for them."""
     first, last = words[0], words[-1]
     if len(words) == 1:
         sounds = [_SOUND + _sound(first)] if len(first) > 4 else []
         return sounds, [*sounds, _PART + first]
+    first_is_rare, last_is_rare = first_rarity > _RARE, last_rarity > _RARE
     # Each key leans on one word, so that the other may be misspelled, shortened or left out.
     sounds = [f"{_SOUND}{_sound(first[0])} {_sound(last)}"] if last_is_rare else []
     if first_is_rare or not last_is_rare:
@@ -109,4 +128,6 @@ def variant_keys(
     else:
         parts = [first] * first_is_rare + [letters for letters in acronyms(words) if len(letters) > 2][-2:]
     offered = [*sounds, *(_PART + part for part in parts)]
-    return offered, [*sounds, *(EXACT + part for part in parts), EXACT + "".join([last, *words[:-1]])]
+    wanted = [*sounds, *(EXACT + part for part in parts), EXACT + "".join([last, *words[:-1]])]
+    # Only the surname leads from Bill to William.
+    return offered, wanted + [_PART + last] * (is_person and last_rarity > _VERY_RARE)

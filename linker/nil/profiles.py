@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.records import PERSON
+from indexer.records import ENTITY_TYPES, ORGANISATION, PERSON
+from indexer.text.lexicon import COMPANY_SUFFIXES
 from indexer.text.tokens import Tokens
 from indexer.text.variants import without_titles
 from linker.batch import Batch
 from linker.decision import Decision
+from linker.mentions.chains import Relation
 from linker.nil.contexts import Context, contexts_of
 from linker.nil.naming import TITLE, exact_key, plain_name, variant_keys
 from linker.nil.term_space import UNSEEN, shipped_term_space
 from linker.records import Document
 
-_RARE = 0.3
+_COMPANY_SUFFIXES = frozenset(COMPANY_SUFFIXES.split())
 _MOST_NAMES = 3
 LONGEST_NAME = 200
 TRAITS = ("one word", "two words", "short", "capitals", "lower case", "headed", "rarity", "last rarity", "length")
@@ -26,7 +28,8 @@ class BatchKeys(NamedTuple):
     """Those of all chains that were described together, so that a memory can fetch for all of them at once."""
 
     listed_under: list[str]
-    looks_under: list[str]
+    looks_under: list[tuple[str, list[str]]]
+    """Each chain's name, with its keys."""
     documents: list[str]
 
 
@@ -62,7 +65,7 @@ def describe_chains(batch: Batch, decisions: Sequence[Decision]) -> None:
     for ((_, full_name), chain), context, rarity in zip(chains.items(), contexts, rarities, strict=True):
         profile = _profile(batch, decisions, full_name, chain, context, rarity, keys)
         keys.listed_under.extend(profile.listed_under)
-        keys.looks_under.extend(profile.looks_under)
+        keys.looks_under.append((full_name, profile.looks_under))
         for mentions in chain.values():
             for mention in mentions:
                 decisions[mention].profile = profile
@@ -76,11 +79,22 @@ def _chains(batch: Batch, decisions: Sequence[Decision]) -> dict[tuple[int, str]
             continue
         words, head, is_person = batch.words[mention], batch.heads.words[mention], decision.span.type == PERSON
         name = full_name = " ".join(plain_name(words, is_person))[:LONGEST_NAME] or decision.name[:LONGEST_NAME] or "?"
-        # Heads are found without titles, which would make Queen Street short for King Street.
-        if head is not words and (is_person or without_titles(words) is words):
+        if head is not words and _means_its_head(batch, mention, is_person):
             full_name = " ".join(plain_name(head, is_person))[:LONGEST_NAME]
         chains.setdefault((owner, full_name), {}).setdefault(name, []).append(mention)
     return chains
+
+
+def _means_its_head(batch: Batch, mention: int, is_person: bool) -> bool:
+    """Padua is not short for the University of Padua. Doubtful cases are left to the scorer."""
+    words, head, relation = batch.words[mention], batch.heads.words[mention], batch.heads.relations[mention]
+    # Heads are found without titles, which would make Queen Street short for King Street.
+    if not is_person and without_titles(words) is not words:
+        return False
+    if relation == Relation.ACRONYM or (relation == Relation.BEGINNING and head[-1] in _COMPANY_SUFFIXES):
+        return True
+    own_type, _, head_type = (ENTITY_TYPES[guess] for guess in batch.type_views[mention].argmax(axis=1).tolist())
+    return own_type == head_type and own_type in (PERSON, ORGANISATION)
 
 
 def _rarities(names: list[str]) -> list[tuple[float, float, float]]:
@@ -110,7 +124,7 @@ def _profile(
     if is_headed:
         (spelling,) = batch.tokens.strings(batch.heads.first[[mention]], batch.heads.stop[[mention]])
     names = [full_name, *(form for form in forms if " " in form and form != full_name)][:_MOST_NAMES]
-    offered, wanted = variant_keys(words, decision.span.type == PERSON, rarity[0] > _RARE, rarity[1] > _RARE)
+    offered, wanted = variant_keys(words, decision.span.type == PERSON, *rarity[:2])
     keys = [*map(exact_key, names), *([TITLE + title] if title else [])]
     shape = len(words) == 1, len(words) == 2, len(full_name) < 5, spelling.isupper(), spelling.islower(), is_headed
     traits = (*shape, rarity[2], rarity[1], min(len(full_name), 40) / 40)
