@@ -53,10 +53,7 @@ class Component:
             for entity, mention in pairs:
                 for token in entity:
                     token.ent_kb_id_ = mention.link
-                # An extension is kept under its span's id, so the span is made again with the new one.
-                Span(doc, entity.start, entity.end, entity.label, mention.link, span_id=entity.id)._.set(
-                    _EXTENSION, mention.to_dict()
-                )
+                entity._.set(_EXTENSION, mention.to_dict())
             yield doc
 
     def _entities(self, doc: Doc) -> list[Span] | None:
@@ -67,7 +64,8 @@ class Component:
 
 def _add_entities(doc: Doc, mentions: Sequence[Mention]) -> list[tuple[Span, Mention]]:
     """Names grow to whole tokens. Of two that then overlap, the longer stays."""
-    found = {doc.char_span(one.start, one.end, one.type, alignment_mode="expand"): one for one in mentions}
+    spans = (doc.char_span(one.start, one.end, one.type, alignment_mode="expand") for one in mentions)
+    found = {span: mention for span, mention in zip(spans, mentions, strict=True) if span}
     entities = filter_spans(found)
     doc.set_ents(entities)
     return [(entity, found[entity]) for entity in entities]

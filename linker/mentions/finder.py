@@ -1,8 +1,8 @@
 """Finding the names in documents that bring no spans."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from linker.integrations.spacy_finder import spacy_spans
 from linker.mentions.finding.choice import Name, choose, likely_names, log_odds, shipped_model
 from linker.mentions.finding.entry_names import listed_names
 from linker.mentions.finding.knowledge import breadth_of
+from linker.mentions.finding.pieces import find_in_pieces
 from linker.mentions.finding.proposals import Proposals
 from linker.mentions.finding.reading import Reading
 from linker.records import Document, Span
@@ -22,11 +23,11 @@ _ABBREVIATED_ENDINGS = word_set("inc corp co cos ltd bros jr sr")
 
 def with_mentions(documents: Sequence[Document], index: Index, settings: Settings) -> list[Document]:
     """The documents, each with its own spans or else with those that were found, in text order."""
-    unread = [document for document in documents if document.spans is None]
-    if not unread:
-        return list(documents)
-    texts, languages = [one.text for one in unread], [one.language for one in unread]
-    found = iter(spacy_spans(texts, settings.ner) if settings.ner else find_names(texts, languages, index))
+
+    def find(texts: Sequence[str], languages: Sequence[str]) -> list[tuple[Span, ...]]:
+        return spacy_spans(texts, settings.ner) if settings.ner else find_names(texts, languages, index)
+
+    found = iter(find_in_pieces(find, [document for document in documents if document.spans is None]))
     return [one if one.spans is not None else replace(one, spans=next(found)) for one in documents]
 
 
@@ -47,12 +48,9 @@ def as_spans(reading: Reading, names: list[Name]) -> list[tuple[Span, ...]]:
     is_initial = (tokens.lengths[last] == 1) & (reading.codes[tokens.starts[last] - 1] == ord("."))
     is_abbreviated = (last > first) & (is_initial | among(tokens.words[last], _ABBREVIATED_ENDINGS))
     ends = ends + (is_abbreviated & (reading.codes[ends] == ord(".")))
-    is_letter = ends - starts == 1
-    ends += is_letter & (reading.codes[ends] == ord("#"))
-    ends += 2 * (
-        is_letter & (reading.codes[ends] == ord("+")) & (reading.codes.take(ends + 1, mode="clip") == ord("+"))
-    )
+    is_letter, sign, next_sign = ends - starts == 1, reading.codes[ends], reading.codes.take(ends + 1, mode="clip")
+    ends += is_letter * ((sign == ord("#")) + 2 * ((sign == ord("+")) & (next_sign == ord("+"))))
     offsets = tokens.text_starts[tokens.owners[first]]
     spans = list(map(Span, (starts - offsets).tolist(), (ends - offsets).tolist()))
     bounds = np.searchsorted(first, tokens.bounds).tolist()
-    return [tuple(spans[low:high]) for low, high in itertools.pairwise(bounds)]
+    return [tuple(spans[low:high]) for low, high in pairwise(bounds)]

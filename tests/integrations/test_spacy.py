@@ -113,6 +113,12 @@ print(json.dumps([has_jvm, [[entity._.kblink for entity in doc.ents if entity.kb
     assert run_python(code, tmp_path, TEXTS[0]) == [False, before * 2]
 
 
+def test_a_saved_pipeline_can_be_pointed_at_a_moved_index(demo_index, tmp_path):
+    with_component(with_ruler(), tmp_path / "gone", options={"system": "cascade"}).to_disk(tmp_path)
+    nlp = spacy.load(tmp_path, config={"components.kblink.index": str(demo_index)})
+    assert nlp("NASA").ents[0].kb_id_ == "E0000014"
+
+
 def test_link_text_finds_names_with_a_spacy_model(demo_index, ruler_model, run_command):
     done = run_command(
         "link-text", "-", "--index", demo_index, "--ner", f"spacy:{ruler_model}", stdin=f"In Lyon, {TEXTS[0]}"
@@ -121,13 +127,12 @@ def test_link_text_finds_names_with_a_spacy_model(demo_index, ruler_model, run_c
     assert found == [("Quenby Vartanian", "PER"), ("Paris", "GPE")]
 
 
-def test_a_spacy_model_reads_a_text_past_its_own_limit(ruler_model):
-    from linker.integrations.spacy_finder import spacy_spans
-
+def test_a_spacy_model_reads_a_text_past_its_own_limit(demo_index, ruler_model):
     text = ("🚀 Quenby Vartanian said " + "so " * 2000 + "too. ") * 180
-    (spans,) = spacy_spans([text], f"spacy:{ruler_model}")
+    with Linker.open(demo_index, system="cascade", ner=f"spacy:{ruler_model}") as linker:
+        mentions = linker.link(text).mentions
     assert len(text) > spacy.blank("en").max_length
-    assert [text[start:end] for start, end, _ in spans] == ["Quenby Vartanian"] * 180
+    assert [mention.text for mention in mentions] == ["Quenby Vartanian"] * 180
 
 
 @pytest.mark.parametrize(

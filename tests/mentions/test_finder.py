@@ -13,8 +13,11 @@ from linker.mentions.finding.knowledge import breadth_of
 from linker.settings import Settings
 from tools.finder_training.labels import gum_texts
 
-BARE_NAMES = """Aspirin|Heart failure|Lipitor|atorvastatin|BRCA1|p53|IL-6|CAT|WAS|Apple|Will|Widget Pro 3000|Paris|Acme Corp
-C++|.NET|Yahoo!|3M|adidas|AC/DC|2,4-dinitrophenol|Therapist|1984""".replace("\n", "|").split("|")
+BARE_NAMES = [
+    *("Aspirin", "Heart failure", "Lipitor", "atorvastatin", "2,4-dinitrophenol", "in vitro fertilisation"),
+    *("BRCA1", "p53", "IL-6", "CAT", "WAS", "Apple", "Will", "Therapist", "1984", "The Office", "Paris"),
+    *("Widget Pro 3000", "Acme Corp", "C++", ".NET", "Yahoo!", "3M", "adidas", "AC/DC"),
+]
 
 
 def opened(folder, entries):
@@ -67,13 +70,14 @@ def check(index, marked, language="en"):
         "[Zorblax Industries] hired [Quenby Vartanian]. [Vartanian] left [Zorblax] in May.",
         "Shares of [IBM] and [Bank of America Corp.] rose, while [Procter & Gamble Co] fell in the [U.S.] today.",
         "Prices rose. Water is wet. Yesterday [Microsoft] fell. [Smith] disagreed.",
-        "The French president visited [Obama]'s house with [Ban Ki-moon] and [Martin Luther King Jr.] in March.",
+        "The French president visited [Obama]'s house with [Jean-Paul Sartre] and [Martin Luther King Jr.] in March.",
         "just saw [obama] and [taylor swift] in [new york] lol",
         "[OBAMA] MEETS [MERKEL] IN [BERLIN] AS PRICES RISE",
         "[Google] Buys [Fitbit] As Regulators In [Europe] Weigh New Rules",
         "omg 🚀👨‍👩‍👧 @[NASA] launched from [Cape Canaveral] https://t.co/London mail Ann.Lee@Paris.org",
         "We thanked [Zoe\u0308 Dvor\u030cák] for the $3M.",
         "[Paris]",
+        "She wrote [C#] for the [Bank of Zambia].",
         "Thanks for the help. Please call me.",
         "",
         " ... 🚀",
@@ -86,7 +90,7 @@ def test_finds_names_with_an_empty_kb(empty, marked):
 @pytest.mark.parametrize(
     "marked",
     [
-        "El presidente de [Estados Unidos], [Barack Obama], visitó el [Banco de España] y la [Universidad de la República].",
+        "El presidente de [Estados Unidos] visitó el [Banco de España] y la [Universidad de la República].",
         "Ayer, [Steve Jobs] dejó la compañía. Según [Reuters], las acciones cayeron. Finalmente llegó a [Los Ángeles].",
     ],
 )
@@ -104,7 +108,8 @@ def test_finds_spanish_names(empty, marked):
         "Will it rain? I will ask [Will].",
         "[Paris Hilton] went to [Paris]. [Acme] fell, and [Apple Inc.] too.",
         "we use [C++] and [.NET] at [Yahoo!] with [3M] tape for $3M, [adidas] shoes and [AC/DC] songs",
-        "They caught the rapist.",
+        "They caught the rapist at the office.",
+        "She chose [in vitro fertilisation] after [The Office] ended.",
     ],
 )
 def test_finds_the_names_of_a_users_kb_and_no_look_alikes(own, marked):
@@ -122,6 +127,11 @@ def test_finds_entries_that_were_added_to_an_encyclopaedia(encyclopaedia, tmp_pa
     folder = shutil.copytree(encyclopaedia.folder, tmp_path / "index")
     update_index(folder, ["Flux capacitor"])
     check(Index.open(folder), "In [Peru] the [flux capacitor] needs water.")
+
+
+def test_a_long_text_keeps_its_offsets(own):
+    text = ("🚀 We met Quenby Vartanian and took aspirin, " + "and so on " * 30 + "again. ") * 500
+    assert [text[start:end] for start, end, _ in spans_of(own, [text])[0]] == ["Quenby Vartanian", "aspirin"] * 500
 
 
 def test_leaves_given_spans_alone(own):

@@ -16,6 +16,7 @@ from tools.finder_training.labels import Text, start_of_titles
 _SUFFIXES = (" Inc", " Inc.", ", Inc.", " Corp", " Corp.", " Co", " Co.", " Ltd", " Plc", " Group", " AG", " Holdings")
 _TITLES = ("Mr.", "Mr", "Ms.", "Mrs.", "Dr.", "Prof.")
 _ROLES = ("President", "Senator", "Sen.", "CEO", "Chairman", "Chief Executive", "Prime Minister", "Coach", "Gov.")
+_BODIES = ("Bank", "University", "Museum", "Ministry", "Council", "Association", "Republic", "College", "Court", "Port")
 _VERBS = ("Ask", "Call", "Meet", "Visit", "Tell", "Email", "Contact", "Try", "Buy", "Thanks", "Former", "Yesterday")
 _SHARE_IN_PIECES = 0.4
 
@@ -59,6 +60,8 @@ def _as_in_news(name: str, kind: str, bodies: list[str], random: Random) -> list
         return [(random.choice("@#"), False), (name.replace(" ", ""), True)]
     if kind == ORGANISATION and chance < 0.12 and not name.endswith(_SUFFIXES):
         return [(name + random.choice(_SUFFIXES), True)]
+    if kind == PLACE and chance < 0.05 and " of " not in name:
+        return [("the ", False), (f"{random.choice(_BODIES)} of {random.choice(('', '', 'the '))}{name}", True)]
     if kind != PERSON or chance > 0.12 or start_of_titles(name, after_word := name.find(" ") + 1) < after_word:
         return [(name, True)]
     if chance < 0.06 and bodies:

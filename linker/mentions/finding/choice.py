@@ -35,7 +35,7 @@ def log_odds(model: Network, proposals: Proposals) -> NDArray[np.float64]:
     """A product's last bits depend on its size. In double precision and rounded, no batch can change a choice."""
     names, values = proposals.features
     parts = (values[at : at + _ROWS_AT_ONCE] for at in range(0, len(values), _ROWS_AT_ONCE))
-    scores = [model.scores(model.select(names, part).astype(np.float64)) for part in parts]
+    scores = [model.scores(model.select(names, part.astype(np.float32)).astype(np.float64)) for part in parts]
     return np.concatenate([[], *scores]).round(5)
 
 
@@ -72,7 +72,7 @@ def choose(reading: Reading, likely: list[Name], listed: list[Listed]) -> list[N
     if not listed:
         return chosen
     around = {word: name for name in chosen for word in range(name[0], name[1])}
-    is_trimming = reading.habits[:, [Habit.PERSONAL_TITLE, Habit.NAME_ENDING]].any(axis=1)
+    is_trimming = reading.habits[:, Habit.PERSONAL_TITLE] | reading.habits[:, Habit.NAME_ENDING]
 
     def gives_way(name: Listed) -> bool:
         first, stop = around.get(name.first, (0, 0))[:2]

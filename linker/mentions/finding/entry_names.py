@@ -64,9 +64,8 @@ def _odd_spellings(index: Index, reading: Reading, proposals: Proposals) -> list
 def _own_names(index: Index, breadth: Breadth, reading: Reading) -> list[Listed]:
     """The names of a user's own entries. In an encyclopaedia, those are the ones that updates added."""
     tokens = reading.tokens
-    edge = ~reading.ignored & (~reading.function | reading.has_capital)
-    closes = edge | reading.tight & ~reading.ignored
-    first, stop = runs_within(edge, ~reading.breaks[:-1], closes)
+    closes = ~reading.function | reading.has_capital | reading.tight | reading.caseless
+    first, stop = runs_within(~reading.ignored, ~reading.breaks[:-1], closes & ~reading.ignored)
     matches = entry_names(index, tokens.keys(first, stop), NAMING | int(Kind.CORE))
     if breadth.is_encyclopaedia:
         matches = matches.where((matches.rows >= index.base_size) & (index.records(matches.rows)["links"] == 0))
@@ -77,12 +76,17 @@ def _own_names(index: Index, breadth: Breadth, reading: Reading) -> list[Listed]
     has_own_type = [index.label(row).type not in ENTITY_TYPES for row in matches.rows.tolist()]
     is_described = (records["text_words"] > 0) | np.array(has_own_type, bool)
     is_thing = is_described & (records["types"][:, _MISCELLANEOUS] > FULL / 2)
-    is_familiar = count_within(reading.habits[:, Habit.FREQUENCY] < _FAMILIAR, first, stop) == 0
     is_meant = _is_as_listed(reading, first, stop, spellings) | _is_respelled(
         index, reading, first, stop, spellings, is_thing
     )
     is_meant &= count_within(~reading.is_number, first, stop) > 0
-    return _listed(first, stop, spellings, is_meant, np.where(is_described, ~is_thing, is_familiar))
+    return _listed(
+        first, stop, spellings, is_meant, np.where(is_described, ~is_thing, _is_familiar(reading, first, stop))
+    )
+
+
+def _is_familiar(reading: Reading, first: Ints, stop: Ints) -> Flags:
+    return count_within(reading.habits[:, Habit.FREQUENCY] < _FAMILIAR, first, stop) == 0
 
 
 def _is_everyday(reading: Reading, first: Ints, stop: Ints) -> Flags:
@@ -107,16 +111,16 @@ def _is_respelled(
     index: Index, reading: Reading, first: Ints, stop: Ints, spellings: Spellings, is_thing: Flags
 ) -> Flags:
     """In another case or with other punctuation. Keys ignore both, so ordinary words can have one by chance."""
-    habits = reading.habits
-    is_word = ~reading.rare & (habits[:, Habit.CAPITALISED] < 0.9 * FULL) | reading.function
-    is_possible = ~_is_everyday(reading, first, stop) & (count_within(~reading.joined, first + 1, stop) == 0)
-    is_possible &= (count_within(~reading.function, first, stop) > 0) & (spellings.ends - spellings.starts > 1)
-    is_distinctive = (count_within(~is_word, first, stop) > 0) | reading.telling_capital[first]
+    is_word = ~reading.rare & (reading.habits[:, Habit.CAPITALISED] < 0.9 * FULL) | reading.function
+    content_words = count_within(~reading.function, first, stop)
+    is_possible = ~_is_everyday(reading, first, stop) & (content_words > 0) & (spellings.ends - spellings.starts > 1)
+    is_distinctive = (count_within(~is_word, first, stop) > 0) | (content_words > 1) | reading.telling_capital[first]
     is_distinctive &= (spellings.ends - spellings.starts > _SHORT_NAME_LETTERS) | ~is_word[first] & ~reading.rare[first]
+    is_distinctive &= count_within(~reading.joined, first + 1, stop) == 0
 
     # "cancer" is the disease "Cancer", but "apple" is not the company, nor "cat" the gene "CAT".
-    is_familiar = (stop - first == 1) & (habits[first, Habit.FREQUENCY] >= _FAMILIAR)
-    may_differ = ~is_familiar | is_thing | reading.caseless[first] | reading.has_capital[first]
+    is_familiar = (content_words == 1) & _is_familiar(reading, first, stop)
+    may_differ = ~is_familiar | is_thing | reading.caseless[first] | reading.has_capital[stop - 1]
     doubtful = np.flatnonzero(is_possible & may_differ & ~is_distinctive)
     cases = (str.lower, str.capitalize, str.title)
     recased = [case(tidy(spellings.strings[at])) for at in doubtful.tolist() for case in cases]

@@ -72,7 +72,7 @@ class Proposals:
         last, lengths = stop - 1, stop - first
         weak_words = count_within(~strong & ~attached & ~connector, first, stop)
         is_plausible = strong[first] & (strong | attached)[last] & (weak_words == 0)
-        is_short_phrase = (lengths <= 3) & ~reading.function[first] & ~reading.function[last]
+        is_short_phrase = (lengths <= 3) & (weak_words <= 1) & ~reading.function[first] & ~reading.function[last]
         is_plausible |= reading.caseless[first] & is_short_phrase & (strong[first] | strong[last])
         is_sought = is_plausible | (lengths <= _LONGEST_CASELESS_NAME) | ~reading.caseless[first]
         is_sought &= (lengths > 1) | strong[first] | ~reading.function[first] | reading.is_acronym[first]

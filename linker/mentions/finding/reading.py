@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,10 +125,10 @@ class Reading:
         flags = self.marks["currency"] & ((tokens.shapes & DIGIT) != 0)
         patterns = (pattern for sign, pattern in _ADDRESSES.items() if sign in tokens.text)
         if places := [found.span() for pattern in patterns for found in pattern.finditer(tokens.text)]:
-            starts, ends = np.array(places).T
+            edges = np.array(places)
             # A URL's scheme ends where its match starts.
-            first = np.searchsorted(tokens.ends, starts)
-            flags[ranges(first, np.searchsorted(tokens.starts, ends) - first)[0]] = True
+            first = np.searchsorted(tokens.ends, edges[:, 0])
+            flags[ranges(first, np.searchsorted(tokens.starts, edges[:, 1]) - first)[0]] = True
         return flags
 
     def in_text(self, hashes: Hashes, words: Ints | slice) -> Ints:
@@ -178,7 +179,7 @@ class Reading:
         return {name: as_levels(share[words]) for name, share in shares.items()}
 
 
-def as_levels(shares: NDArray[np.floating | np.bool_]) -> Levels:
+def as_levels(shares: NDArray[Any]) -> Levels:
     return (np.minimum(shares, 1.0) * FULL).astype(np.uint8)
 
 
