@@ -1,12 +1,15 @@
 """Rebuild the shipped model of `--system basis`: `python -m tools.train_basis [--heads]`."""
 
+import re
 from collections.abc import Iterator
 
 import typer
 
 from indexer.index import Index
+from indexer.text.folding import folded_words, name_key
 from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import Tokens
+from indexer.text.variants import core_words, without_titles
 from linker.basis.head_counts import SHIPPED_COUNTS, HeadCounts
 from linker.basis.training import Labels, Lesson, fit, under_all_settings
 from linker.batch import Batch
@@ -14,14 +17,15 @@ from linker.records import Document, Span
 from linker.scheduling import batches
 from linker.settings import Settings
 from linker.systems.basis import SHIPPED_MODEL
-from linker.training.examples import folds, labelled_queries, on_index
+from linker.training.examples import Truth, folds, labelled_queries, on_index
 from linker.training.from_links import link_examples
+from linker.training.passages import Passage
 from tools.benchmarks.common import index_folder, set_files
 
 CORPUS_PAGES = 12_000
-LINK_PAGES = 900
+LINK_PAGES = 2_400
 GUM_WEIGHT = 3.0
-_WITHOUT_LINKS = 8
+_PARTS = 8
 
 
 def corpus(index: Index) -> Iterator[Document]:
@@ -36,14 +40,29 @@ def corpus(index: Index) -> Iterator[Document]:
         )
 
 
+def as_stranger(name: str, truth: Truth) -> tuple[str, Truth]:
+    """The name with its words spelled backwards, so that no index knows it while its variants still agree.
+
+    Otherwise next to no unknown name comes in two training documents, and the model never learns to join them.
+    """
+    if not name[0].isupper():
+        return name, truth
+    core = core_words(without_titles(folded_words(name)))
+    backwards = re.sub(r"\w+", lambda word: word[0][::-1].title() if name_key(word[0]) in core else word[0], name)
+    return backwards, Truth(f"stranger {truth.link}", True)
+
+
 def lessons(pages: int = LINK_PAGES) -> list[Lesson]:
     index, without_links = Index.open(index_folder()), Index.open(index_folder("kb-only"))
     links = link_examples(index, pages)
     gum = on_index(index, labelled_queries(index, *set_files("gum-train")), GUM_WEIGHT)
+    _, for_kb_only, for_strangers, *_ = folds(links, _PARTS)
+    strangers = [Passage.of(one).renamed(as_stranger).example(one.document.id) for one in for_strangers]
     return [
         *under_all_settings(index, gum),
         *under_all_settings(index.without_reserved_links(), links),
-        Lesson(without_links, on_index(without_links, [*gum, *folds(links, _WITHOUT_LINKS)[1]]), Settings()),
+        Lesson(without_links, on_index(without_links, [*gum, *for_kb_only]), Settings()),
+        Lesson(index.without_reserved_links(), strangers, Settings()),
     ]
 
 

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.index import Index
 from indexer.records import ENTITY_TYPES, MISCELLANEOUS
 from indexer.store.name_table import Matches
-from indexer.store.schema import GIVEN_KINDS, Space
+from indexer.store.schema import GIVEN_KINDS, Space, Trait
 from indexer.text.bags import Floats
 from indexer.text.tokens import Flags, Ints
 from indexer.text.variants import core_words, without_titles
@@ -27,6 +29,13 @@ class Spelling(IntEnum):
     """The core of the query's own name, when the chain has a longer one."""
 
 
+def can_be_meant(index: Index, rows: Ints) -> Flags:
+    """Not a disambiguation page, nor while training a target that only reserved pages link to."""
+    records = index.records(rows)
+    is_seen = (records["links"] > 0) | (records["reserved_links"] == 0) | ((records["traits"] & Trait.IN_KB) > 0)
+    return is_seen & ((records["traits"] & Trait.DISAMBIGUATION) == 0)
+
+
 @dataclass(frozen=True)
 class Anchors:
     """What some strings link to. A title or alias counts as one link, so a KB without links has probabilities too."""
@@ -35,9 +44,11 @@ class Anchors:
     totals: NDArray[np.float64]
 
     @classmethod
-    def of(cls, matches: Matches, count: int) -> "Anchors":
+    def of(cls, index: Index, space: Space, strings: list[str]) -> Self:
+        matches = index.look_up(space, strings)
+        matches = matches.where(can_be_meant(index, matches.rows))
         matches.links[:] += (matches.kinds & GIVEN_KINDS) > 0
-        return cls(matches, matches.totals(count))
+        return cls(matches, matches.totals(len(strings)))
 
     def entity_given_mention(self, strings: Ints, rows: Ints) -> Floats:
         """Ambiguity (§3.3)."""
@@ -93,6 +104,6 @@ def extend_queries(batch: Batch) -> Chains:
         is_extended,
         np.array([ENTITY_TYPES.index(own if own in ENTITY_TYPES else MISCELLANEOUS) for own in batch.types]),
         read_contexts(batch.tokens, batch.runs, index.weighting, batch.owners, mentions),
-        {spelling: Anchors.of(index.look_up(Space.KEY, own), len(batch)) for spelling, own in keys.items()},
-        Anchors.of(index.look_up(Space.EXACT, longest), len(batch)),
+        {spelling: Anchors.of(index, Space.KEY, own) for spelling, own in keys.items()},
+        Anchors.of(index, Space.EXACT, longest),
     )

@@ -32,7 +32,6 @@ class Chain:
     """One chain by itself, as a worker hands it over."""
 
     longest: str
-    query: str
     type: int
     language: str
     bags: dict[Field, Bags]
@@ -51,7 +50,7 @@ def separate_chains(chains: Chains, new: Options) -> list[Chain]:
         parts = [numbered_alike.where(np.arange(*part)) for part in pairwise(bounds)]
         bags[name] = [parts[owner] for owner in owners.tolist()]
     alone = [dict(zip(new.columns, values, strict=True)) for values in new.matrix(list(new.columns)).tolist()]
-    described = zip(chains.longest, chains.queries, chains.types.tolist(), new.languages, strict=True)
+    described = zip(chains.longest, chains.types.tolist(), new.languages, strict=True)
     return [
         Chain(*own, {name: parts[at] for name, parts in bags.items()}, alone[at]) for at, own in enumerate(described)
     ]
@@ -116,11 +115,15 @@ class Clusters:
         sizes, same = np.array([len(cluster.chains) for cluster in clusters]), np.zeros(count, np.int64)
         theirs = {name: _all_terms(clusters, name) for name in COMPARED_FIELDS} | {Field.KB: _NO_TERMS}
         hashes = name_hashes([chain.longest, *(cluster.label for cluster in clusters)])
+        is_same = hashes[1:] == hashes[0]
         columns: Columns = {
             **name_features([chain.longest] * count, names),
             "name/P(head | mention)": shipped_head_counts().head_given_mention(hashes[1:], hashes[:1]),
             **context_features(Contexts(chain.bags, _FIRST), same, theirs.__getitem__, sizes),
             "earlier mentions/in this document": np.array([one.last_document == self._document for one in clusters]),
+            "earlier mentions/same name": is_same,
+            "earlier mentions/same full name": is_same * (len(_core(chain.longest)) > 1),
+            "earlier mentions/same unlinked name": is_same * (chain.alone["new cluster/core links"] == 0),
             "earlier mentions/documents": sizes / _MOST_CHAINS,
             **{
                 f"earlier mentions/share of {name}": _share(chain, theirs[name], name, count)
@@ -132,8 +135,12 @@ class Clusters:
         return Options(columns, same + Origin.DISCOVERED, same + chain.type, types, [chain.language] * count)
 
 
+def _core(name: str) -> list[str]:
+    return core_words(without_titles(folded_words(name)))
+
+
 def _blocking_keys(name: str) -> list[str]:
-    words = core_words(without_titles(folded_words(name)))
+    words = _core(name)
     return list(dict.fromkeys(["".join(words), *words[-1:], *words[:1], *acronyms(words)]))
 
 

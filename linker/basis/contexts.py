@@ -1,4 +1,4 @@
-"""The context fields of a chain (§3.1), as bags of terms weighted by tf × idf. Documents and KB texts get theirs alike."""
+"""The context fields of a chain (§3.1), as bags of tf × idf. Documents and KB texts get theirs alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -9,7 +9,7 @@ from indexer.store.schema import Trait, Vector
 from indexer.text.bags import Floats, ranks
 from indexer.text.titles import split_title
 from indexer.text.tokens import Flags
-from linker.basis.chains import Chains
+from linker.basis.chains import Chains, can_be_meant
 from linker.basis.contexts import Field, weights_in
 from linker.batch import Batch
 from linker.candidates.fielded import fielded_candidates
@@ -27,10 +27,7 @@ _SHORTEST_MISSPELT = 6
 def select_candidates(batch: Batch, chains: Chains) -> Pairs:
     found = [anchor_text_filter(chains), name_similarity_filter(batch, chains)]
     pairs = distinct_pairs(found)
-    records = batch.index.records(pairs.rows)
-    # While training, a target that only reserved pages link to is one that the index never saw.
-    is_known = (records["links"] > 0) | (records["reserved_links"] == 0) | ((records["traits"] & Trait.IN_KB) > 0)
-    pairs = pairs.where(is_known & ((records["traits"] & Trait.DISAMBIGUATION) == 0))
+    pairs = pairs.where(can_be_meant(batch.index, pairs.rows))
     return pairs.where(required_context_filter(batch, chains, pairs))
 
 

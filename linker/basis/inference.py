@@ -54,6 +54,7 @@ class Basis:
 
     def __init__(self, model: Model, no_kb: bool) -> None:
         self.model, self._no_kb = model, no_kb
+        self.truly_nil = 1.0 if no_kb else model.truly_nil
         self._chains: WeakKeyDictionary[Batch, Chains] = WeakKeyDictionary()
         self._scored: WeakKeyDictionary[Batch, _Scored] = WeakKeyDictionary()
 
@@ -83,7 +84,9 @@ class Basis:
         )
         probabilities = (odds / (kb_odds + nil_odds)[mentions]).astype(np.float32)
         is_linked = np.append(inside, False)[choices]
-        confidences = np.where(is_linked, np.append(probabilities, 0)[choices], nil_odds / (kb_odds + nil_odds))
+        confidences = np.where(
+            is_linked, np.append(probabilities, 0)[choices], self.truly_nil * nil_odds / (kb_odds + nil_odds)
+        )
         of_best = of_new.copy()
         of_best[choices != NO_PAIR] = of_pairs[choices[choices != NO_PAIR]]
         self._scored[batch] = _Scored(new, of_new, of_best, kb_odds, nil_odds)
@@ -142,7 +145,9 @@ class IncrementalClustering(NilStrategy):
                     evidence = grouped_evidence(self._basis.model.features, contributions[best] - profile.contributions)
                     decision.explanation = replace(decision.explanation, evidence=evidence)
                 nil_odds = profile.nil_odds + np.exp(scores - profile.new_score).sum()
-                confidence = min(float(nil_odds / (nil_odds + profile.kb_odds)), _MOST_CONFIDENT)
+                confidence = min(
+                    self._basis.truly_nil * float(nil_odds / (nil_odds + profile.kb_odds)), _MOST_CONFIDENT
+                )
                 cluster = self._clusters.add(chain, similar[best])
                 return Cluster(nil_id(cluster.number), cluster.label, round(confidence, 4))
         if not decision.is_nil:

@@ -52,6 +52,8 @@ class Model:
     """A row for each copy, and a column for each bin of each feature."""
     sharpness: float
     """Turns a difference of scores into log odds."""
+    truly_nil: float
+    """When no candidate entry is right, how often the KB lacks the entity. Otherwise the filters missed it."""
 
     @cached_property
     def _summed_weights(self) -> Floats:
@@ -77,7 +79,7 @@ class Model:
                 features, languages = stored["features"].tolist(), stored["languages"].tolist()
                 bounds = stored["bounds"].reshape(len(features), -1)
                 weights = stored["weights"].reshape(feature_copies(len(languages)).shape[1], bounds.size)
-                return cls(features, languages, bounds, weights, float(stored["sharpness"]))
+                return cls(features, languages, bounds, weights, float(stored["sharpness"]), float(stored["truly_nil"]))
         except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
             remedy = "Make one with train-linker --system basis."
             raise InputError(path, f"is missing, or is no model for this system. {remedy}") from error

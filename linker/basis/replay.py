@@ -24,6 +24,10 @@ from linker.settings import Settings
 from linker.training.examples import Example, Truth, all_truths
 
 
+ADDED = "training/added truth"
+"""Marks a truth that no filter offered. Otherwise the model learns that an unlike name is a sign of the truth."""
+
+
 class Labelled(NamedTuple):
     options: Options
     chains: Ints
@@ -42,6 +46,8 @@ class Replay:
         self._index, self._examples, self._settings = index, examples, settings
         self._streams: defaultdict[int, _Stream] = defaultdict(lambda: _Stream(Clusters(), {}))
         self._uses: Counter[str] = Counter()
+        self.nils = self.missed = 0.0
+        """So far, the weight of the NILs, and of the KB entries that the filters did not offer."""
 
     def __iter__(self) -> Iterator[Labelled]:
         chains_done = examples_done = 0
@@ -60,11 +66,16 @@ class Replay:
             truths = [truth._replace(nil=True) for truth in truths]
         else:
             rows = np.array([-1 if truth.row is None else truth.row for truth in truths])
-            pairs = distinct_pairs([select_candidates(batch, chains), _entries_of(truths)])
+            offered = select_candidates(batch, chains)
+            found = set(offered.mentions[offered.rows == rows[offered.mentions]].tolist())
+            self.nils += sum(truth.weight for truth in truths if truth.nil)
+            self.missed += sum(truth.weight for at, truth in enumerate(truths) if not truth.nil and at not in found)
+            pairs = distinct_pairs([offered, _entries_of(truths)])
             is_truth = pairs.rows == rows[pairs.mentions]
             is_new[pairs.mentions[is_truth]] = False
             if len(pairs):
                 seeded = seeded_options(batch, chains, pairs)
+                seeded.columns[ADDED] = is_truth & ~np.isin(pairs.mentions, list(found))
                 # Labels seldom say which title outside the KB a NIL is, and then any may be the right one.
                 may_be_truth = (rows[pairs.mentions] < 0) & (seeded.origins == Origin.TITLE)
                 yield Labelled(seeded, pairs.mentions, is_truth | may_be_truth)
@@ -92,10 +103,13 @@ def _entries_of(truths: Sequence[Truth]) -> Pairs:
 
 def _discovered(stream: _Stream, number: int, chain: Chain, truth: Truth) -> Iterator[Labelled]:
     own, similar = stream.of_link.get(truth.link), stream.clusters.similar(chain)
+    offered = len(similar)
     if own and own not in similar:
         similar.append(own)
     if similar:
         is_own = np.array([cluster is own for cluster in similar])
-        yield Labelled(stream.clusters.options(chain, similar), np.full(len(similar), number), is_own)
+        options = stream.clusters.options(chain, similar)
+        options.columns[ADDED] = np.arange(len(similar)) >= offered
+        yield Labelled(options, np.full(len(similar), number), is_own)
     if truth.nil:
         stream.of_link[truth.link] = stream.clusters.add(chain, own)

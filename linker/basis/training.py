@@ -43,14 +43,16 @@ class Labels:
     parts: list[Labelled]
     importance: Floats
     is_held_out: Flags
+    truly_nil: float
 
     @classmethod
     def of(cls, lessons: Sequence[Lesson]) -> Self:
-        parts, done = [], 0
+        parts, done, nils, missed = [], 0, 1.0, 0.0
         for lesson in lessons:
             replay = Replay(lesson.index, lesson.examples, lesson.settings)
             parts += [part._replace(chains=part.chains + done) for part in replay]
             done += len(all_truths(lesson.examples))
+            nils, missed = nils + replay.nils, missed + replay.missed
         if not done:
             raise KblinkError("there is no labelled name to train on. Give some queries with their answers.")
         examples = [example for lesson in lessons for example in lesson.examples]
@@ -59,6 +61,7 @@ class Labels:
             parts,
             np.array([truth.weight for truth in all_truths(examples)], np.float32),
             np.array([example.document.id in held_out for example in examples for _ in example.truths]),
+            nils / (nils + missed),
         )
 
 
@@ -90,7 +93,7 @@ def fit(labels: Labels, bins: int = BINS, cost: float = COST) -> Model:
     is_correct = np.concatenate([part.is_correct for part in labels.parts])
     problem = Problem(design[order], chains[order], is_correct[order], labels.importance[chains[order]])
     sharpness = _calibrated(problem, labels.is_held_out[problem.chains], copies, cost)
-    return Model(features, languages, bounds, fit_svm(problem, copies, cost), sharpness)
+    return Model(features, languages, bounds, fit_svm(problem, copies, cost), sharpness, labels.truly_nil)
 
 
 def _design(values: Floats, numbers: Ints, bounds: Floats, count: int) -> csr_array:
