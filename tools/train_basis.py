@@ -25,6 +25,7 @@ from tools.benchmarks.common import index_folder, set_files
 CORPUS_PAGES = 12_000
 LINK_PAGES = 2_400
 GUM_WEIGHT = 3.0
+STRANGER_WEIGHT = 2.0
 _PARTS = 8
 
 
@@ -49,19 +50,19 @@ def as_stranger(name: str, truth: Truth) -> tuple[str, Truth]:
         return name, truth
     core = core_words(without_titles(folded_words(name)))
     backwards = re.sub(r"\w+", lambda word: word[0][::-1].title() if name_key(word[0]) in core else word[0], name)
-    return backwards, Truth(f"stranger {truth.link}", True)
+    return backwards, Truth(f"stranger {truth.link}", True, weight=STRANGER_WEIGHT)
 
 
 def lessons(pages: int = LINK_PAGES) -> list[Lesson]:
     index, without_links = Index.open(index_folder()), Index.open(index_folder("kb-only"))
     links = link_examples(index, pages)
     gum = on_index(index, labelled_queries(index, *set_files("gum-train")), GUM_WEIGHT)
-    _, for_kb_only, for_strangers, *_ = folds(links, _PARTS)
-    strangers = [Passage.of(one).renamed(as_stranger).example(one.document.id) for one in for_strangers]
+    parts = folds(links, _PARTS)
+    strangers = [Passage.of(one).renamed(as_stranger).example(one.document.id) for one in parts[2] + parts[3]]
     return [
         *under_all_settings(index, gum),
         *under_all_settings(index.without_reserved_links(), links),
-        Lesson(without_links, on_index(without_links, [*gum, *for_kb_only]), Settings()),
+        Lesson(without_links, on_index(without_links, [*gum, *parts[1]]), Settings()),
         Lesson(index.without_reserved_links(), strangers, Settings()),
     ]
 

@@ -32,6 +32,7 @@ class Chain:
     """One chain by itself, as a worker hands it over."""
 
     longest: str
+    query: str
     type: int
     language: str
     bags: dict[Field, Bags]
@@ -50,7 +51,7 @@ def separate_chains(chains: Chains, new: Options) -> list[Chain]:
         parts = [numbered_alike.where(np.arange(*part)) for part in pairwise(bounds)]
         bags[name] = [parts[owner] for owner in owners.tolist()]
     alone = [dict(zip(new.columns, values, strict=True)) for values in new.matrix(list(new.columns)).tolist()]
-    described = zip(chains.longest, chains.types.tolist(), new.languages, strict=True)
+    described = zip(chains.longest, chains.queries, chains.types.tolist(), new.languages, strict=True)
     return [
         Chain(*own, {name: parts[at] for name, parts in bags.items()}, alone[at]) for at, own in enumerate(described)
     ]
@@ -66,6 +67,8 @@ class Discovered:
     chains: list[Chain] = field(default_factory=list)
     """The first few, which stand for its context."""
     last_document: int = -1
+    queries: set[str] = field(default_factory=set)
+    """How its last document's queries were written. Two that share only a longest mention may be a wrong chain."""
 
     @property
     def label(self) -> str:
@@ -88,9 +91,11 @@ class Clusters:
         if cluster is None:
             self._count += 1
             cluster = Discovered(self._count, chain.type)
-        if len(cluster.chains) < _MOST_CHAINS and cluster.last_document != self._document:
-            cluster.chains.append(chain)
-        cluster.last_document = self._document
+        if cluster.last_document != self._document:
+            cluster.last_document, cluster.queries = self._document, set()
+            if len(cluster.chains) < _MOST_CHAINS:
+                cluster.chains.append(chain)
+        cluster.queries.add(chain.query)
         if chain.longest in cluster.names or len(cluster.names) < _MOST_NAMES:
             cluster.names[chain.longest] += 1
             for key in _blocking_keys(chain.longest):
@@ -116,14 +121,18 @@ class Clusters:
         theirs = {name: _all_terms(clusters, name) for name in COMPARED_FIELDS} | {Field.KB: _NO_TERMS}
         hashes = name_hashes([chain.longest, *(cluster.label for cluster in clusters)])
         is_same = hashes[1:] == hashes[0]
+        is_here = np.array([cluster.last_document == self._document for cluster in clusters])
+        is_unlinked = chain.alone["new cluster/core links"] == 0
         columns: Columns = {
             **name_features([chain.longest] * count, names),
             "name/P(head | mention)": shipped_head_counts().head_given_mention(hashes[1:], hashes[:1]),
             **context_features(Contexts(chain.bags, _FIRST), same, theirs.__getitem__, sizes),
-            "earlier mentions/in this document": np.array([one.last_document == self._document for one in clusters]),
+            "earlier mentions/in this document": is_here,
+            "earlier mentions/same query here": is_here & [chain.query in cluster.queries for cluster in clusters],
             "earlier mentions/same name": is_same,
             "earlier mentions/same full name": is_same * (len(_core(chain.longest)) > 1),
-            "earlier mentions/same unlinked name": is_same * (chain.alone["new cluster/core links"] == 0),
+            "earlier mentions/same unlinked name": is_same & is_unlinked,
+            "earlier mentions/same unlinked name elsewhere": is_same & is_unlinked & ~is_here,
             "earlier mentions/documents": sizes / _MOST_CHAINS,
             **{
                 f"earlier mentions/share of {name}": _share(chain, theirs[name], name, count)

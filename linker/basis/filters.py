@@ -49,7 +49,7 @@ def anchor_text_filter(chains: Chains) -> Pairs:
 def name_similarity_filter(batch: Batch, chains: Chains) -> Pairs:
     """The entities with a name like the chain's, among those that Lucene offers (§3.2.2)."""
     offered = fielded_candidates(batch)
-    is_unknown = sum(anchors.totals for anchors in chains.anchors.values()) == np.zeros(len(batch))
+    is_unknown = np.sum([anchors.totals for anchors in chains.anchors.values()], axis=0) == 0
     misspelt = [
         fuzzy(IndexField.ANCHORS, key, 1) if unknown and len(key) >= _SHORTEST_MISSPELT else ""
         for key, unknown in zip(chains.core_keys, is_unknown.tolist(), strict=True)

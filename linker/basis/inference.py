@@ -34,9 +34,9 @@ class _Scored:
     new: Options
     new_contributions: Floats
     best_contributions: Floats
-    kb_odds: Floats
+    kb_odds: np.ndarray
     """The odds that the entity is in the KB, against its being new."""
-    nil_odds: Floats
+    nil_odds: np.ndarray
 
 
 @dataclass(frozen=True, slots=True)

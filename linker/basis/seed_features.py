@@ -57,7 +57,7 @@ def _share_of_best(values: Floats, mentions: Ints) -> Floats:
     """A linear model cannot otherwise compare rivals, whose similarities all depend on the document's length."""
     best = np.full(mentions.max(initial=0) + 1, 1e-9, np.float32)
     np.maximum.at(best, mentions, values)
-    return values / best[mentions]
+    return (values / best[mentions]).astype(np.float32)
 
 
 def _spelling_features(chains: Chains, pairs: Pairs, records: NDArray[np.void]) -> Columns:

@@ -60,7 +60,7 @@ def fit_svm(problem: Problem, copies: Floats, cost: float) -> Floats:
             pulls[violated] @ problem.design[rivals[violated]] - pulls[violated] @ problem.design[truths[violated]]
         )
         value = flat @ flat / 2 + np.sum(costs * slacks**2, dtype=np.float64)
-        return value, flat + (copies.T @ gradient.reshape(len(copies), -1)).ravel()
+        return float(value), flat + (copies.T @ gradient.reshape(len(copies), -1)).ravel()
 
     start = np.zeros(shape[0] * shape[1])
     found = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": _MOST_STEPS})
