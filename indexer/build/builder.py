@@ -29,7 +29,7 @@ Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
 _BYTES_WORTH_WORKERS = 3_000_000
 # Java's optimising compiler takes seconds, which a smaller build doesn't win back.
-_BYTES_WORTH_COMPILING = 80_000_000
+_BYTES_WORTH_COMPILING = 30_000_000
 _MOST_WORKERS = 8
 _PYTHON_ENTRIES = "the given entries"
 

@@ -141,9 +141,14 @@ class _Delta:
         return row
 
     def _redirected(self, title: str) -> list[int]:
+        """The rows to which a redirect or a name list leads from the title."""
         matches = self._index.look_up(Space.EXACT, [title])
-        rows = matches.rows[matches.kinds & Kind.ALIAS.value > 0].tolist()
-        return [row for row in rows if self._find(Space.TITLE, self._peek(row).entry.title) == row]
+        entities = {row: self._peek(row) for row in matches.rows[matches.kinds & Kind.ALIAS.value > 0].tolist()}
+        return [
+            row
+            for row, entity in entities.items()
+            if self._find(Space.TITLE, entity.entry.title) == row and any(name.string == title for name in entity.names)
+        ]
 
     def _named(self, target: str) -> Entity:
         row = self._find(Space.ID, target)

@@ -19,6 +19,7 @@ class LuceneWriter:
     """Adds JSON records in order, so that a record's doc id is its row. Ties then break alike in every build."""
 
     def __init__(self, folder: Path, fields: Sequence[str]) -> None:
+        self._folder = folder
         with java_errors(_FAILED):
             from pyserini.index.lucene import LuceneIndexer
 
@@ -27,10 +28,7 @@ class LuceneWriter:
             reflection = java_class("org.apache.commons.lang3.reflect.FieldUtils")
             self._writer = reflection.readField(self._indexer.object, "writer", True)
             config = self._writer.getConfig()
-            # The default policy merges segments that are not neighbours, which reorders documents.
-            policy = java_class("org.apache.lucene.index.LogDocMergePolicy")()
-            policy.setMergeFactor(_SEGMENTS_MERGED_AT_ONCE)
-            config.setMergePolicy(policy)
+            config.setMergePolicy(java_class("org.apache.lucene.index.NoMergePolicy").INSTANCE)
             heap_megabytes = java_class("java.lang.Runtime").getRuntime().maxMemory() >> 20
             config.setRAMBufferSizeMB(min(heap_megabytes * _HEAP_SHARE_FOR_BUFFER, _MOST_BUFFER_MEGABYTES))
 
@@ -49,5 +47,23 @@ class LuceneWriter:
                 self._writer.rollback()
             else:
                 # Anserini's own close hides a failed commit.
-                self._writer.forceMerge(1)
                 self._writer.close()
+                _merge(self._folder)
+
+
+def _merge(folder: Path) -> None:
+    """Make one segment. Anserini's writer would map all that it merges, which counts as resident memory."""
+    # The default policy merges segments that are not neighbours, which reorders documents.
+    policy = java_class("org.apache.lucene.index.LogDocMergePolicy")()
+    policy.setMergeFactor(_SEGMENTS_MERGED_AT_ONCE)
+    policy.setNoCFSRatio(0.0)
+    config = java_class("org.apache.lucene.index.IndexWriterConfig")()
+    config.setMergePolicy(policy)
+    config.setMergeScheduler(java_class("org.apache.lucene.index.SerialMergeScheduler")())
+    directory = java_class("org.apache.lucene.store.NIOFSDirectory")(java_class("java.io.File")(str(folder)).toPath())
+    writer = java_class("org.apache.lucene.index.IndexWriter")(directory, config)
+    try:
+        writer.forceMerge(1)
+        writer.commit()
+    finally:
+        writer.rollback()

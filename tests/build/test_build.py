@@ -51,6 +51,16 @@ def test_names_full_of_syntax_are_only_text(tmp_path):
     assert [list(links(folder, name)) for name in names] == [[str(number)] for number in range(len(names))]
 
 
+def test_rows_stay_in_order_when_lucene_has_to_merge(folder, monkeypatch):
+    monkeypatch.setattr("indexer.lucene.writer._MOST_BUFFER_MEGABYTES", 0.4)
+    texts = (" ".join(f"w{at}x{word}" for word in range(at % 40)) for at in range(2500))
+    build(folder, Sources(entries=[Entry(f"Firm {at}", text=text) for at, text in enumerate(texts)]))
+    index = Index.open(folder)
+    (segment,) = folder.glob("*/lucene/*.si")
+    assert int(segment.stem[1:], 36) > 2 and index.size == 2500
+    assert all(index.entity(row).entry.id == index.label(row).id for row in range(index.size))
+
+
 def test_namesakes_stay_apart(folder):
     build(folder, Sources(entries=[Entry("Acme", "1"), Entry("Acme", "2"), Entry("Acme", "3", title="Acme")]))
     assert links(folder, "Acme").keys() == {"1", "2", "3"}
