@@ -23,7 +23,6 @@ from linker.scheduling import batches
 from linker.settings import Settings
 from linker.training.examples import Example, Truth, all_truths
 
-
 ADDED = "training/added truth"
 """Marks a truth that no filter offered. Otherwise the model learns that an unlike name is a sign of the truth."""
 
