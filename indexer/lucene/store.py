@@ -25,13 +25,17 @@ def _lucene(name: str) -> Any:
     return java_class(f"org.apache.lucene.{name}")
 
 
-def _hash(key: str) -> int:
-    return int.from_bytes(hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=8).digest(), signed=True)
+def _term(key: str) -> str:
+    """Short whatever the key's length."""
+    return hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=10).hexdigest()
 
 
 def _any_key(keys: Collection[str]) -> Any:
-    """Keys are indexed as numbers, since one call can then pass thousands of them to Java."""
-    return _lucene("document.LongPoint").newSetQuery(_KEY, *map(_hash, keys))
+    # Naming the signature spares pyjnius its slow search among the constructors.
+    bytes_ref = _lucene("util.BytesRef")
+    terms = [bytes_ref(_term(key).encode(), signature="([B)V") for key in keys]
+    signature = "(Ljava/lang/String;[Lorg/apache/lucene/util/BytesRef;)V"
+    return _lucene("search.TermInSetQuery")(_KEY, *terms, signature=signature)
 
 
 class StoreReader:
@@ -83,9 +87,10 @@ class StoreWriter(StoreReader):
         self._create = create
         super().__init__(folder, problem)
         # Java objects are dear to make from Python, so each record reuses these.
-        self._key = _lucene("document.LongPoint")(_KEY, 0)
+        unstored = _lucene("document.Field$Store").NO
+        self._key = _lucene("document.StringField")(_KEY, "", unstored)
         self._value = _lucene("document.StoredField")(_VALUE, "")
-        self._tags = _lucene("document.TextField")(Field.TEXT.value, "", _lucene("document.Field$Store").NO)
+        self._tags = _lucene("document.TextField")(Field.TEXT.value, "", unstored)
         self._rank = _lucene("document.NumericDocValuesField")(_RANK, 0)
         self._document = _lucene("document.Document")()
         for field in (self._key, self._value, self._tags, self._rank):
@@ -108,7 +113,7 @@ class StoreWriter(StoreReader):
             if replaced:
                 self._writer.deleteDocuments(_any_key(replaced))
             for key, value, tags, rank in records:
-                self._key.setLongValue(_hash(key))
+                self._key.setStringValue(_term(key))
                 self._value.setStringValue(value)
                 self._tags.setStringValue(tags)
                 self._rank.setLongValue(rank)

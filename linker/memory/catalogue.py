@@ -9,7 +9,8 @@ from linker.memory.records import DOCUMENT, ENTITY, LISTING, TOTALS, Remembered,
 from linker.nil.catalogue import Catalogue, Listing, NilEntity
 from linker.nil.profiles import BatchKeys, Profile
 
-MOST_CACHED = 50_000
+# A few batches' worth. More would cost Python's garbage collector what it saves in reads.
+MOST_CACHED = 20_000
 
 
 class StoredCatalogue(Catalogue):
@@ -22,12 +23,20 @@ class StoredCatalogue(Catalogue):
 
     def fetch_for(self, batch: BatchKeys) -> None:
         """Asking for thousands of keys at once costs little more than asking for one."""
-        keys = [*batch.listed_under, *(key for _, own in batch.looks_under for key in own)]
-        self._fetch([TOTALS, *(LISTING + key for key in keys), *(DOCUMENT + key for key in batch.documents)])
+        own = (LISTING + key for keys in batch.chains for key in keys.own)
+        self._fetch([TOTALS, *own, *(DOCUMENT + key for key in batch.documents)])
+        unfamiliar = [keys for keys in batch.chains if not self.is_familiar(keys)]
+        self._fetch(LISTING + key for keys in unfamiliar for key in keys.offered + keys.wanted)
         seen = filter(None, (self.get(DOCUMENT + key) for key in batch.documents))
         ids = [entity_id for document in seen for entity_id in document.answers.values()]
-        ids += [entity_id for name, own in batch.looks_under for entity_id in self.candidates(name, own)]
-        self._fetch(ENTITY + entity_id for entity_id in ids)
+        candidates = [self.candidates(keys) for keys in batch.chains]
+        self._fetch(ENTITY + entity_id for group in (ids, *candidates) for entity_id in group)
+        self._fetch(
+            LISTING + key
+            for keys, found in zip(batch.chains, candidates, strict=True)
+            if not all(self.entity(entity_id).stays_listed(keys.name) for entity_id in found)
+            for key in keys.offered
+        )
 
     def _fetch(self, keys: Iterable[str]) -> None:
         missing = dict.fromkeys(key for key in keys if key not in self._cache)

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from linker.nil.contexts import Context, blended
 from linker.nil.naming import EXACT, is_worth_a_look
-from linker.nil.profiles import Profile
+from linker.nil.profiles import Keys, Profile
 from linker.nil.strategy import nil_id
 
 MOST_NAMESAKES = 24
 MOST_VARIANTS = 5
 _MOST_NAMES = 6
+# Often enough to keep an active entity among the latest variants.
+_RELISTED_EVERY = 8
 # Beyond so many chains, the older ones fade from a cluster's context.
 REMEMBERED_CHAINS = 32
 
@@ -28,6 +30,10 @@ class NilEntity:
     context: Context
     size: int = 1
     """How many chains it has."""
+
+    def stays_listed(self, name: str) -> bool:
+        """Whether the next chain of this name can join it without listing it among the variants again."""
+        return name in self.names and (self.size + 1) % _RELISTED_EVERY > 0
 
 
 class Catalogue:
@@ -52,17 +58,23 @@ class Catalogue:
     def _keep_list(self, key: str, listing: Listing) -> None:
         self._lists[key] = listing
 
-    def candidates(self, name: str, keys: list[str]) -> list[str]:
-        """The ids of the namesakes under the first key, and of the latest variants under the others."""
-        ids = [entity_id for entity_id, _ in self.listed(keys[0])]
-        for key in keys[1:]:
-            for entity_id, listed_name in self.listed(key)[-MOST_VARIANTS:]:
-                if listed_name == name or is_worth_a_look(key, name, listed_name):
+    def is_familiar(self, keys: Keys) -> bool:
+        """A full name that has been seen as it stands needs no search for variants."""
+        return " " in keys.name and bool(self.listed(keys.own[0]))
+
+    def candidates(self, keys: Keys) -> list[str]:
+        """The ids of the namesakes, and of the latest entities under each other key."""
+        ids = [entity_id for entity_id, _ in self.listed(keys.own[0])]
+        for key in keys.own[1:] + ([] if self.is_familiar(keys) else keys.wanted):
+            for entity_id, name in self.listed(key)[-MOST_VARIANTS:]:
+                if is_worth_a_look(key, keys.name, name):
                     ids.append(entity_id)
         return ids
 
     def add(self, profile: Profile, entity: NilEntity | None) -> NilEntity:
         """Add a chain to an entity, or else to a new one."""
+        keys = profile.keys
+        is_listed = entity and entity.stays_listed(keys.name)
         if entity:
             entity.size += 1
             entity.context = blended(entity.context, profile.context, 1 / min(entity.size, REMEMBERED_CHAINS))
@@ -74,8 +86,8 @@ class Catalogue:
                 self._new_id(profile), profile.label, profile.type, profile.title, profile.names, profile.context
             )
         self._keep_entity(entity)
-        for key in profile.listed_under:
-            self._list(key, entity.id, profile.names[0])
+        for key in keys.own + ([] if is_listed else keys.offered):
+            self._list(key, entity.id, keys.name)
         return entity
 
     def _list(self, key: str, entity_id: str, name: str) -> None:

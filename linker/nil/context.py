@@ -39,7 +39,7 @@ class ByContext(NilStrategy):
         return [clusters.get(id(decision.profile)) for decision in decisions]
 
     def _match(self, profile: Profile, nearby: list[str], in_document: set[str]) -> NilEntity | None:
-        ids = dict.fromkeys(self._catalogue.candidates(profile.names[0], profile.looks_under) + nearby)
+        ids = dict.fromkeys(self._catalogue.candidates(profile.keys) + nearby)
         if options := options_among(profile, map(self._catalogue.entity, ids)):
             return self._choose(profile, options, option_features(profile, options, in_document, self._comparer))
         return None

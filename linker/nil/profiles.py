@@ -24,12 +24,21 @@ LONGEST_NAME = 200
 TRAITS = ("one word", "two words", "short", "capitals", "lower case", "headed", "rarity", "last rarity", "length")
 
 
+class Keys(NamedTuple):
+    """How a chain finds its candidates, and is found by later chains."""
+
+    name: str
+    own: list[str]
+    """Those of its names as they stand, the fullest first, and of its title."""
+    offered: list[str]
+    wanted: list[str]
+    """With `offered`, as `naming.variant_keys` gives them."""
+
+
 class BatchKeys(NamedTuple):
     """Those of all chains that were described together, so that a memory can fetch for all of them at once."""
 
-    listed_under: list[str]
-    looks_under: list[tuple[str, list[str]]]
-    """Each chain's name, with its keys."""
+    chains: list[Keys]
     documents: list[str]
 
 
@@ -45,8 +54,7 @@ class Profile(NamedTuple):
     traits: tuple[float, ...]
     """Laid out as `TRAITS`."""
     context: Context
-    listed_under: list[str]
-    looks_under: list[str]
+    keys: Keys
     batch: BatchKeys
 
 
@@ -61,11 +69,10 @@ def describe_chains(batch: Batch, decisions: Sequence[Decision]) -> None:
         return
     contexts = contexts_of(batch, np.array([next(iter(chain.values()))[0] for chain in chains.values()]))
     rarities = _rarities([name for _, name in chains])
-    keys = BatchKeys([], [], [fingerprint(batch.documents[owner]) for owner in {owner for owner, _ in chains}])
+    keys = BatchKeys([], [fingerprint(batch.documents[owner]) for owner in {owner for owner, _ in chains}])
     for ((_, full_name), chain), context, rarity in zip(chains.items(), contexts, rarities, strict=True):
         profile = _profile(batch, decisions, full_name, chain, context, rarity, keys)
-        keys.listed_under.extend(profile.listed_under)
-        keys.looks_under.append((full_name, profile.looks_under))
+        keys.chains.append(profile.keys)
         for mentions in chain.values():
             for mention in mentions:
                 decisions[mention].profile = profile
@@ -124,9 +131,9 @@ def _profile(
     if is_headed:
         (spelling,) = batch.tokens.strings(batch.heads.first[[mention]], batch.heads.stop[[mention]])
     names = [full_name, *(form for form in forms if " " in form and form != full_name)][:_MOST_NAMES]
-    offered, wanted = variant_keys(words, decision.span.type == PERSON, *rarity[:2])
-    keys = [*map(exact_key, names), *([TITLE + title] if title else [])]
+    variants = variant_keys(words, decision.span.type == PERSON, *rarity[:2])
+    keys = Keys(full_name, [*map(exact_key, names), *([TITLE + title] if title else [])], *variants)
     shape = len(words) == 1, len(words) == 2, len(full_name) < 5, spelling.isupper(), spelling.islower(), is_headed
     traits = (*shape, rarity[2], rarity[1], min(len(full_name), 40) / 40)
     label = title or " ".join(spelling[:LONGEST_NAME].split())
-    return Profile(label, decision.span.type, names, title, traits, context, keys + offered, keys + wanted, batch_keys)
+    return Profile(label, decision.span.type, names, title, traits, context, keys, batch_keys)

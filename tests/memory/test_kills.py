@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -38,11 +39,10 @@ def test_killed_runs_lose_nothing_and_count_nothing_twice(empty_index, memory, t
 
     arguments = [source, "--index", empty_index, "--memory", memory, "-o", output]
     # While the folder is made, while answers are written out, and in the middle of a commit.
-    for moment in (memory.exists, lambda: lines() > 600, lambda: store_files() - earlier):
-        earlier = store_files()
+    for moment in (lambda _: memory.exists(), lambda _: lines() > 600, lambda earlier: store_files() - earlier):
         output.unlink(missing_ok=True)
         with subprocess.Popen([LINK_TEXT, *arguments, "--workers", "1"]) as process:
-            wait_for(moment, process)
+            wait_for(partial(moment, store_files()), process)
             process.kill()
         assert process.returncode != 0
         if written := answers(output) if output.exists() else []:

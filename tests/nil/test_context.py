@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linker.api import Linker
-from linker.nil.catalogue import MOST_NAMESAKES, MOST_VARIANTS, Catalogue
+from linker.nil.catalogue import MOST_NAMESAKES, Catalogue
 from linker.nil.context import ByContext
 from linker.pipeline import Pipeline
 from linker.records import PAUSE, Document, Span
@@ -102,9 +102,9 @@ def test_a_common_name_has_a_bounded_number_of_candidates(linker):
     famous = catalogue.add(profile, None)
     for number in range(500):
         catalogue.add(profile, None if number % 5 else famous)
-    candidates = set(catalogue.candidates(profile.names[0], profile.looks_under))
+    candidates = set(catalogue.candidates(profile.keys))
     assert famous.id in candidates
-    assert len(candidates) <= MOST_NAMESAKES + MOST_VARIANTS
+    assert len(candidates) == MOST_NAMESAKES
     assert ByContext(catalogue).assign(Document(""), [decision])[0].id in candidates
 
 
