@@ -43,8 +43,8 @@ def contexts_of(batch: Batch, mentions: Ints) -> list[Context]:
     ends = np.stack([first, stop - 1, batch.heads.first[mentions], batch.heads.stop[mentions] - 1])
     own_terms = tokens.terms.take(ends, mode="clip").astype(np.uint32)[..., None]
     positions, inside = around(first, stop, tokens.bounds[owners], tokens.bounds[owners + 1], WINDOW_WORDS)
-    terms = tokens.terms.take(positions, mode="clip")
-    terms, rows = terms.astype(np.uint32), space.rows(terms)
+    window = tokens.terms.take(positions, mode="clip")
+    terms, rows = window.astype(np.uint32), space.rows(window)
     kept = inside & (terms != own_terms).all(axis=0)
 
     words = _packed(terms, rows, kept, _HALF_WEIGHT_WORDS, is_name=False)

@@ -33,18 +33,20 @@ def generated_documents(seed: int) -> Iterator[Document]:
 
     first_names = [word(2) for _ in range(2_000)]
     popularity = list(accumulate(1 / rank for rank in range(10, 2_010)))
-    known: list[tuple[str, str, list[str]]] = []
+    # Strings only, or the garbage collector's walks over them would count as the memory's cost.
+    known: list[tuple[str, str, str]] = []
     while True:
         if not known or random.random() < _NEW_ENTITIES:
             person = f"{random.choices(first_names, cum_weights=popularity)[0]} {word(3)}"
             firm = f"{word(3)} {random.choice(('Industries', 'Partners', 'Foods', 'Shipping'))}"
-            story = "Doran Velmik" if random.random() < _COMMON_NAME else person, firm, random.sample(vocabulary, 14)
+            person = "Doran Velmik" if random.random() < _COMMON_NAME else person
+            story = person, firm, " ".join(random.sample(vocabulary, 14))
         else:
             story = random.choice(known)
         known.append(story)
         person, firm, words = story
         person += person[-1] * (random.random() < _MISSPELLED)
-        about = " ".join(random.sample(words, 10))
+        about = " ".join(random.sample(words.split(), 10))
         yield Document(f"On the {about}, said {person}, who works for {firm}.", f"document-{len(known)}")
 
 
