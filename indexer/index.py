@@ -142,6 +142,11 @@ class Index:
             examples = examples[~self._base["pages"].take(examples["page"])["reserved"]]
         return self._current(examples)
 
+    def unreserved_examples(self) -> tuple[NDArray[np.void], Hashes]:
+        """The base's examples on the pages that are not reserved, and the hash of each one's string."""
+        kept = ~self._base["pages"]["reserved"][self._base["examples"]["page"]]
+        return self._base["examples"][kept], self._base["example_hashes"][kept]
+
     def reserved_examples(self) -> NDArray[np.void]:
         """The links of the reserved pages, in page order."""
         return self._current(self._base["reserved_examples"])

@@ -13,6 +13,7 @@ from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import Tokens
 from linker.mentions.chains import Heads, find_heads
 from linker.mentions.forms import Forms
+from linker.mentions.states import abbreviated_states
 from linker.mentions.types import mention_types
 from linker.records import Document
 
@@ -55,6 +56,12 @@ class Batch:
     def words(self) -> list[list[str]]:
         """Each name's folded words."""
         return [folded_words(name) for name in self.names]
+
+    @cached_property
+    def states(self) -> dict[int, str]:
+        """The US state whose abbreviation begins at a word."""
+        places, names = abbreviated_states(self.tokens)
+        return dict(zip(places.tolist(), names, strict=True))
 
     @cached_property
     def heads(self) -> Heads:

@@ -109,7 +109,7 @@ def _count(
             partial(counting.number_links, database),
             partial(counting.sort_by_entity, database, scratch),
             partial(counting.write_link_examples, database, scratch, segment),
-            lambda: Weighting.write(segment, *statistics.result()),
+            lambda: Weighting.write(segment, statistics.result()),
         ]
         for step in progress(steps, "Counting", len(steps)):
             step()

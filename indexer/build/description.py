@@ -18,12 +18,13 @@ from indexer.store.schema import ROW, WEIGHT_BITS, Trait, Vector
 from indexer.text.bags import Bags, Floats
 from indexer.text.name_runs import name_terms
 from indexer.text.tokens import Tokens
-from indexer.text.weighting import Weighting, unit_rows
+from indexer.text.topics import topics, unit_rows
+from indexer.text.weighting import Weighting
 
 # Plain numbers, since arithmetic on flags is slow.
 _IN_KB, _DISAMBIGUATION, _PLACE_QUALIFIER = int(Trait.IN_KB), int(Trait.DISAMBIGUATION), int(Trait.PLACE_QUALIFIER)
-_TRUST_IN_CLASS = 0.8
-_LINK_TOPIC_WEIGHT = 0.6
+# A page may open with an infobox about something else, so a text that is clear outweighs the class.
+_TRUST_IN_CLASS = 0.35
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def describe(
     name_tokens, texts = Tokens(names), Tokens([entry.text[:TEXT_CHARACTERS] for entry in entries])
     facts = [_fact_text(entry) if entry.facts or entry.type else "" for entry in entries]
     alias_texts = list(map(", ".join, aliases))
-    vectors, whole_text = entry_vectors(name_tokens, alias_texts, list(qualifiers), texts, facts, weighting)
+    vectors, entry_topics = entry_vectors(name_tokens, alias_texts, list(qualifiers), texts, facts, weighting)
     vectors |= link_vectors
 
     rows = np.zeros(len(entities), ROW)
@@ -57,9 +58,8 @@ def describe(
     _fill_from_names(rows, name_tokens)
     rows["text_words"] = np.diff(texts.bounds)
     rows["traits"] = list(map(_traits, entities, qualifiers))
-    topics = weighting.topics(whole_text, len(rows))
-    topics += _LINK_TOPIC_WEIGHT * weighting.topics(vectors[Vector.LINK_TEXT], len(rows))
-    rows["topic"] = (unit_rows(topics) * 127).round()
+    link_topics = topics([vectors[Vector.LINK_TEXT], vectors[Vector.LINK_NEIGHBOURS]], len(rows))
+    rows["topic"], rows["link_topic"] = ((unit_rows(matrix) * 127).round() for matrix in (entry_topics, link_topics))
     types = _type_probabilities(entries, class_types)
     rows["types"] = (types * 255).round()
 
@@ -109,7 +109,7 @@ def _traits(entity: Entity, qualifier: str) -> int:
 
 
 def _type_probabilities(entries: Sequence[Entry], class_types: Mapping[str, str]) -> Floats:
-    """The KB's own type is trusted, then the infobox class's, then the guess from name and text."""
+    """The KB's own type is trusted. Otherwise the guess from name and text is mixed with the infobox class's type."""
     names = [f"{entry.name} ({entry.type})" if entry.type else entry.name for entry in entries]
     types = guess_types(names, [entry.text for entry in entries])
     for at, entry in enumerate(entries):

@@ -15,7 +15,7 @@ from indexer.store.schema import NAME, Kind, Space
 from indexer.text.folding import folded_text, folded_words, name_key, tidy
 from indexer.text.titles import split_title
 from indexer.text.tokens import mix, string_hashes
-from indexer.text.variants import variant_keys
+from indexer.text.variants import core_words, loose_key, variant_keys
 
 SEARCHED_FIELDS = [field.value for field in Field if field is not Field.TEXT]
 NAME_TABLE = pa.schema({"hash": pa.uint64(), **{name: pa.from_numpy_dtype(NAME[name]) for name in NAME.names or ()}})
@@ -102,6 +102,8 @@ class NameTable:
                 anchors += repeated
         name_words = folded_words(name)
         variants = dict(variant_keys(name_words, is_person))
+        if entry.id and (loose := loose_key(core_words(name_words))):
+            variants[loose] = Kind.SHORT
         for number, alias in enumerate(aliases, 1):
             words = folded_words(split_title(alias)[0])
             name_words += words

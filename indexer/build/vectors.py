@@ -10,9 +10,10 @@ from indexer.build.staging import PIECE_SHIFT
 from indexer.build.staging_pages import CONTEXT_WORDS, WORD, words_path
 from indexer.store.arrays import map_file
 from indexer.store.schema import Vector
-from indexer.text.bags import Bags
+from indexer.text.bags import Bags, Floats
 from indexer.text.name_runs import NameRuns, name_terms
 from indexer.text.tokens import DIGIT, Ints, Tokens
+from indexer.text.topics import name_parts, text_parts, topics
 from indexer.text.weighting import Weighting, neighbour_terms
 
 TEXT_CHARACTERS = 2_500
@@ -55,8 +56,8 @@ def _kept(vector: Vector, weighted: Bags) -> Bags:
 
 def entry_vectors(
     names: Tokens, aliases: list[str], qualifiers: list[str], texts: Tokens, facts: list[str], weighting: Weighting
-) -> tuple[dict[Vector, Bags], Bags]:
-    """The vectors of what the KB says, and the whole weighted text. A name's own words are not its context."""
+) -> tuple[dict[Vector, Bags], Floats]:
+    """The vectors of what the KB says, and its topics. A name's own words are not its context."""
     own_words = Bags.count(names.owners, names.terms)
     everyone = np.arange(len(aliases))
     own_name = Bags.count(everyone, name_terms(names, names.bounds[:-1], names.bounds[1:]))
@@ -71,9 +72,8 @@ def entry_vectors(
         Vector.NAME_WORDS: weighting.tf_idf(own_words),
         Vector.ALIAS_WORDS: weighting.tf_idf(_word_counts(aliases).without(own_words)),
     }
-    whole = Bags.join([text, qualifier, weighted[Vector.FACTS], weighted[Vector.NAME_WORDS]])
-    vectors = {vector: _kept(vector, bags) for vector, bags in weighted.items()}
-    return vectors, whole.where(whole.owners.argsort(kind="stable"))
+    parts = [*name_parts(names, Tokens(qualifiers)), *text_parts(texts, words)]
+    return {vector: _kept(vector, bags) for vector, bags in weighted.items()}, topics(parts, len(aliases))
 
 
 def link_vectors(scratch: Path, owners: Ints, first: Ints, stop: Ints, weighting: Weighting) -> dict[Vector, Bags]:

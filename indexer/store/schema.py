@@ -84,6 +84,7 @@ ROW = np.dtype(
         ("traits", "u1"),
         ("capitalised_share", "u1"),
         ("topic", "i1", TOPIC_DIMENSIONS),
+        ("link_topic", "i1", TOPIC_DIMENSIONS),
     ]
 )
 NAME = np.dtype([("row", "<u4"), ("links", "<u4"), ("reserved_links", "<u2"), ("kinds", "u1")])
@@ -100,8 +101,6 @@ ARRAYS: dict[str, np.dtype] = {
     # Only the base has these.
     "idf_terms": np.dtype("<u4"),
     "idf": np.dtype("u1"),
-    "topic_terms": np.dtype("<u4"),
-    "term_topics": np.dtype("i1"),
     "pages": PAGE,
     "page_texts": np.dtype("u1"),
     "example_hashes": np.dtype("<u8"),

@@ -1,11 +1,18 @@
 """Other forms that a name takes in running text. The index and the query both make them, and meet in the middle."""
 
+import re
+from functools import lru_cache
+
 from indexer.store.schema import Kind
 from indexer.text.lexicon import COMPANY_SUFFIXES, CONNECTORS, GENERATIONS, PERSONAL_TITLES
 
 _ENDINGS = frozenset(f"{COMPANY_SUFFIXES} {GENERATIONS} and s".split())
 _CONNECTORS = frozenset(f"{CONNECTORS} in s".split())
-_TITLES = frozenset(PERSONAL_TITLES.split())
+TITLES = frozenset(PERSONAL_TITLES.split())
+_VOWELS = "aeiouy"
+_ALIKE = str.maketrans("cqzw", "sksv", _VOWELS + "h")
+_DOUBLED = re.compile(r"(\D)\1")
+_SHORTEST_LOOSE_KEY = 4
 
 
 def core_words(words: list[str]) -> list[str]:
@@ -24,7 +31,7 @@ def core_words(words: list[str]) -> list[str]:
 def without_titles(words: list[str]) -> list[str]:
     """What follows the last personal title: `ohio senator john glenn` gives `john glenn`."""
     for position in range(len(words) - 2, -1, -1):
-        if words[position] in _TITLES and words[position + 1] not in _CONNECTORS:
+        if words[position] in TITLES and words[position + 1] not in _CONNECTORS:
             return words[position + 1 :]
     return words
 
@@ -39,6 +46,18 @@ def acronyms(words: list[str]) -> list[str]:
 def short_form(words: list[str]) -> str:
     """The key of a personal name without its middle parts."""
     return words[0] + words[-1] if 3 <= len(words) <= 4 else ""
+
+
+@lru_cache(maxsize=1 << 16)
+def _skeleton(word: str) -> str:
+    sounds = _DOUBLED.sub(r"\1", word.translate(_ALIKE))
+    return ("a" * (word[0] in _VOWELS) + sounds).removesuffix("s") or word
+
+
+def loose_key(words: list[str]) -> str:
+    """A key that survives other vowels, doubled letters, plurals and word order. No name's own key is like it."""
+    key = "0".join(sorted(_skeleton(word) for word in words if word not in _CONNECTORS))
+    return f"0x{key}" if len(key) >= _SHORTEST_LOOSE_KEY else ""
 
 
 def variant_keys(words: list[str], is_person: bool) -> list[tuple[str, Kind]]:

@@ -1,4 +1,4 @@
-"""Term statistics of a KB: IDF for sparse vectors, and latent topics for texts that share no word."""
+"""The IDF of a KB's terms."""
 
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.store.arrays import append_array
-from indexer.store.schema import TOPIC_DIMENSIONS
 from indexer.text.bags import Bags, Floats
 from indexer.text.lexicon import FUNCTION_WORDS
 from indexer.text.tokens import TERM_BITS, Ints, Tokens, as_terms
@@ -36,11 +35,9 @@ class Weighting:
         self._arrays = arrays
 
     @staticmethod
-    def write(segment: Path, idf: Bags, topic_terms: Ints, term_topics: Floats) -> None:
+    def write(segment: Path, idf: Bags) -> None:
         append_array(segment, "idf_terms", idf.terms)
         append_array(segment, "idf", np.clip(idf.weights * _UNSEEN, 1, _UNSEEN).round())
-        append_array(segment, "topic_terms", topic_terms)
-        append_array(segment, "term_topics", (term_topics * 127 / np.abs(term_topics).max(initial=1e-9)).round())
 
     @cached_property
     def _idf(self) -> NDArray[np.uint8]:
@@ -56,27 +53,3 @@ class Weighting:
     def tf_idf(self, counts: Bags) -> Bags:
         weights = np.sqrt(counts.weights) * self.idf(counts.terms)
         return counts.weighted(weights).where(weights > 0)
-
-    @cached_property
-    def _topic_rows(self) -> NDArray[np.uint16]:
-        rows = np.zeros(1 << TERM_BITS, np.uint16)
-        rows[self._arrays["topic_terms"]] = np.arange(1, len(self._arrays["topic_terms"]) + 1)
-        return rows
-
-    @cached_property
-    def _term_topics(self) -> Floats:
-        return self._arrays["term_topics"].reshape(-1, TOPIC_DIMENSIONS).astype(np.float32)
-
-    def topics(self, bags: Bags, count: int) -> Floats:
-        """A unit vector for each of `count` bags, which must be in bag order. It is zero where nothing is known."""
-        from scipy.sparse import csr_array
-
-        rows = self._topic_rows.take(bags.terms)
-        known = bags.where(rows > 0)
-        offsets = np.searchsorted(known.owners, np.arange(count + 1))
-        matrix = csr_array((known.weights, rows[rows > 0] - 1, offsets), shape=(count, len(self._term_topics)))
-        return unit_rows(matrix @ self._term_topics)
-
-
-def unit_rows(matrix: Floats) -> Floats:
-    return matrix / np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), np.float32(1e-9))[:, None]

@@ -4,13 +4,24 @@ import numpy as np
 
 from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
 from indexer.store.schema import GIVEN_KINDS, Kind, Trait
+from indexer.text.bags import ranks
 from indexer.text.folding import folded_words
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.mentions.forms import Form
 
-MOST_CANDIDATES = 24
-_BOOSTS = {Form.WHOLE: 4.0, Form.CORE: 3.0, Form.HEAD: 6.0, Form.SHORT: 2.0, Form.FRONT: 0.6, Form.BACK: 0.6}
+MOST_CANDIDATES = 50
+# Link targets outside the KB all mean NIL, so only the best few need weighing.
+_RANKS_OPEN_TO_OUTSIDERS = 10
+_BOOSTS = {
+    Form.WHOLE: 4.0,
+    Form.CORE: 3.0,
+    Form.HEAD: 6.0,
+    Form.SHORT: 2.0,
+    Form.FRONT: 1.0,
+    Form.BACK: 1.0,
+    Form.LOOSE: 2.0,
+}
 _VARIANT_BOOST = 0.4
 _CONTEXT_BOOST = 6.0
 _FACT_BOOST = 1.0
@@ -27,8 +38,9 @@ def fielded_candidates(batch: Batch) -> Pairs:
     pairs = Pairs.from_hits([hits[query] for query in queries])
     records = batch.index.records(pairs.rows)
     # While training, a target that only reserved pages link to is one that the index never saw.
-    unseen = (records["links"] == 0) & (records["reserved_links"] > 0) & ((records["traits"] & Trait.IN_KB) == 0)
-    return pairs.where(((records["traits"] & Trait.DISAMBIGUATION) == 0) & ~unseen)
+    unseen = (records["links"] == 0) & (records["reserved_links"] > 0)
+    kept = ((records["traits"] & Trait.IN_KB) > 0) | (~unseen & (ranks(pairs.mentions) < _RANKS_OPEN_TO_OUTSIDERS))
+    return pairs.where(kept & ((records["traits"] & Trait.DISAMBIGUATION) == 0))
 
 
 def fielded_queries(batch: Batch) -> list[str]:
@@ -81,4 +93,6 @@ def _next_names(batch: Batch) -> list[list[str]]:
     names = batch.tokens.strings(first[runs[close]], stop[runs[close]])
     for mention, name in zip(asking[close].tolist(), names, strict=True):
         words[mention] = folded_words(name)[:3]
+    for mention in np.flatnonzero(np.isin(batch.stop, list(batch.states))).tolist():
+        words[mention] = folded_words(batch.states[batch.stop[mention]])
     return words

@@ -46,14 +46,16 @@ def facts_and_qualifier(view: PairView) -> Columns:
 
 
 def topic_similarity(view: PairView) -> Columns:
-    around, topics = view.about.around, view.records["topic"] * np.float32(1 / 127)
-    sides = {
-        "passage": around.passage_topics[around.passages[view.mentions]],
-        "window": around.window_topics[view.mentions],
-        "nearby entities": around.nearby_topics[view.mentions] * view.batch.reads_wiki_text,
-    }
-    cosines = {name: np.einsum("ij,ij->i", topics, side) for name, side in sides.items()}
-    return view.with_margins(cosines) | {"has topic": topics.any(axis=1)}
+    sides = view.about.topics[view.mentions]
+    columns: Columns = {}
+    for source in ("topic", "link_topic"):
+        own = view.records[source] * np.float32(1 / 127)
+        passage, window, neighbours, nearby = np.einsum("ij,ikj->ki", own, sides)
+        products = {"passage": passage, "window": window, "neighbours": neighbours, "nearby entities": nearby}
+        products["context"] = passage + window + neighbours
+        columns |= view.with_margins({f"{source} and {name}": values for name, values in products.items()})
+        columns[f"{source} against the usual"] = products["context"] - view.usual(products["context"])
+    return columns | {"like the usual KB entry": view.likeness_to_usual_entry}
 
 
 def coherence(view: PairView) -> Columns:

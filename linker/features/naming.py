@@ -2,10 +2,14 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import fuzz
 
 from indexer.store.schema import Kind, Vector
+from indexer.text.folding import folded_words
 from indexer.text.name_runs import name_terms
+from indexer.text.titles import split_title
 from indexer.text.tokens import Ints
+from indexer.text.variants import core_words
 from linker.features.view import Columns, PairView
 from linker.mentions.chains import Relation
 from linker.mentions.forms import Form
@@ -30,7 +34,12 @@ def link_prior(view: PairView) -> Columns:
     )
     for form in (Form.WHOLE, Form.CORE, Form.SHORT, Form.FRONT, Form.BACK):
         columns[f"{form.name.lower()} prior"] = np.sqrt(view.priors[form])
+    in_kb_links = (links[Form.WHOLE] + links[Form.CORE]) * view.in_kb
     return columns | {
+        "prior within the KB": in_kb_links / (view.total(in_kb_links) + 0.5),
+        "KB's share": view.total((view.priors[Form.WHOLE] + view.priors[Form.CORE]) * view.in_kb),
+        "front's links": np.log1p(links[Form.FRONT]),
+        "back's links": np.log1p(links[Form.BACK]),
         "exact prior": exact_links / (exact_total + 0.5),
         "exact share of links": (exact_total + 0.5) / (totals[Form.WHOLE] + 1),
         "name's links": np.log1p(totals[Form.WHOLE]),
@@ -60,6 +69,16 @@ def _word_match(view: PairView, first: Ints, stop: Ints, of_head: bool) -> Colum
     }
 
 
+def _spelling(view: PairView, is_loose_match: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """How alike the letters are, in their order or with the words sorted."""
+    likeness = np.zeros(len(is_loose_match), np.float32)
+    for pair in np.flatnonzero(is_loose_match).tolist():
+        name = " ".join(view.batch.forms.heads[view.mentions[pair]])
+        title = " ".join(core_words(folded_words(split_title(view.batch.index.label(view.rows[pair]).title)[0])))
+        likeness[pair] = max(0, max(fuzz.ratio(name, title), fuzz.token_sort_ratio(name, title)) / 50 - 1)
+    return likeness
+
+
 def name_match(view: PairView) -> Columns:
     kinds = view.form_matches[1]
     _, exact_kinds = view.about.exact.of(view.mentions, view.rows)
@@ -73,6 +92,8 @@ def name_match(view: PairView) -> Columns:
         "short form is name": _is(kinds[Form.SHORT], _NAMING | Kind.SHORT),
         "front is name": _is(kinds[Form.FRONT], _NAMING | Kind.CORE),
         "back is name": _is(kinds[Form.BACK], _NAMING | Kind.CORE),
+        "loose spelling": _spelling(view, kinds[Form.LOOSE] > 0),
+        "KB has the name": view.best(is_named & view.in_kb),
         "namesakes": np.log1p(view.total(is_named)),
         "name's length": np.log1p(view.records["vector_lengths"][:, Vector.NAME_WORDS].astype(np.float32)),
         "search rank": view.pairs.scores,

@@ -3,7 +3,6 @@
 import numpy as np
 
 from indexer.records import ENTITY_TYPES
-from indexer.store.schema import Trait
 from indexer.text.tokens import Flags
 from linker.batch import Batch
 from linker.features.view import Columns, PairView
@@ -45,10 +44,11 @@ def _about_mentions(batch: Batch) -> Columns:
 
 def situation(view: PairView) -> Columns:
     about, counts = view.about, view.batch.index.manifest.counts
-    in_kb = (view.records["traits"] & Trait.IN_KB) > 0
+    in_kb = view.in_kb
     if about.description is None:
         about.description = _about_mentions(view.batch) | {
             "rarity": np.log1p(about.name_rarity),
+            "introduced earlier": about.around.introductions[0] < view.batch.first,
             "passage length": np.log1p(about.around.passage_lengths[about.around.passages]),
         }
     return {name: values[view.mentions] for name, values in about.description.items()} | {

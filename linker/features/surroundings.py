@@ -7,13 +7,16 @@ import numpy as np
 from indexer.store.schema import GIVEN_KINDS, Space, Vector
 from indexer.text.bags import Bags, Floats, group_starts, ranges
 from indexer.text.name_runs import name_terms
-from indexer.text.tokens import Ints
-from indexer.text.weighting import NEIGHBOUR_OFFSETS, neighbour_terms, unit_rows
+from indexer.text.tokens import Ints, Tokens
+from indexer.text.topics import dampened, topics, unit_rows
+from indexer.text.weighting import NEIGHBOUR_OFFSETS, neighbour_terms
 from linker.batch import Batch
+from linker.mentions.chains import in_document
 
 # A longer document is cut into passages, so that a mention's cost does not depend on its document's length.
 PASSAGE_WORDS = 1_200
 WINDOW_WORDS = 30
+_INTRODUCTION_WORDS = 10
 NEARBY_NAMES = 8
 _HALF_WEIGHT_DISTANCE = 6
 _TRUSTED_PRIOR = 0.4
@@ -34,8 +37,12 @@ class Surroundings:
         """Each mention's passage."""
 
     @cached_property
+    def _passage_counts(self) -> Bags:
+        return Bags.count(self._word_passages, self._tokens.terms)
+
+    @cached_property
     def passage_words(self) -> Bags:
-        return self._weighting.tf_idf(Bags.count(self._word_passages, self._tokens.terms))
+        return self._weighting.tf_idf(self._passage_counts)
 
     @cached_property
     def passage_names(self) -> Bags:
@@ -43,14 +50,28 @@ class Surroundings:
         return self._weighting.tf_idf(Bags.count(self._word_passages[first], name_terms(self._tokens, first, stop)))
 
     @cached_property
+    def introductions(self) -> tuple[Ints, Ints]:
+        """Where each mention's document first has its head. A text says most about an entity there."""
+        batch, tokens = self._batch, self._tokens
+        first, stop = (np.concatenate(pair) for pair in zip(batch.runs.every, batch.heads.span, strict=True))
+        owners = np.concatenate([tokens.owners[batch.runs.every[0]], batch.owners])
+        _, earliest, names = np.unique(in_document(tokens.keys(first, stop), owners), True, True)
+        earliest = earliest[names[len(first) - len(batch) :]]
+        return first[earliest], stop[earliest]
+
+    @cached_property
     def _window(self) -> tuple[Ints, Ints, Floats]:
-        """The positions of the words around each mention, whose they are, and how near."""
+        """The positions of the words around each mention and its introduction, whose they are, and how near."""
         batch, bounds = self._batch, self._tokens.bounds
-        steps = np.arange(WINDOW_WORDS)
-        positions = np.hstack([batch.first[:, None] - 1 - steps, batch.stop[:, None] + steps])
+        first, stop = self.introductions
+        steps, near = np.arange(WINDOW_WORDS), np.arange(_INTRODUCTION_WORDS)
+        own = batch.first[:, None] - 1 - steps, batch.stop[:, None] + steps
+        positions = np.hstack([*own, first[:, None] - 1 - near, stop[:, None] + near])
         inside = (positions >= bounds[batch.owners, None]) & (positions < bounds[batch.owners + 1, None])
+        inside[:, 2 * WINDOW_WORDS :] &= (abs(first - batch.first) > _INTRODUCTION_WORDS)[:, None]
         mentions, columns = np.nonzero(inside)
-        nearness = np.tile(_HALF_WEIGHT_DISTANCE / (_HALF_WEIGHT_DISTANCE + steps), 2).astype(np.float32)
+        distances = np.concatenate([steps, steps, near + 2, near + 2])
+        nearness = (_HALF_WEIGHT_DISTANCE / (_HALF_WEIGHT_DISTANCE + distances)).astype(np.float32)
         return positions[inside], mentions, nearness[columns]
 
     def _window_bags(self, terms: Ints) -> Bags:
@@ -62,7 +83,12 @@ class Surroundings:
     @cached_property
     def window_words(self) -> Bags:
         """A repeated word stands once for each place."""
-        return self._window_bags(self._tokens.terms)
+        words = self._window_bags(self._tokens.terms)
+        stops, states = self._batch.stop, self._batch.states
+        if not len(before_states := np.flatnonzero(np.isin(stops, list(states)))):
+            return words
+        names = Tokens([states[stop] for stop in stops[before_states].tolist()])
+        return Bags.join([words, Bags(before_states[names.owners], names.terms, self._weighting.idf(names.terms))])
 
     @cached_property
     def window_names(self) -> Bags:
@@ -82,12 +108,26 @@ class Surroundings:
         return Bags(mentions, terms, (0.3 + rarity) * np.where(np.isin(offsets, (-1, 0)), 1, 0.5)[columns])
 
     @cached_property
+    def topic_bags(self) -> tuple[Bags, Bags, Bags]:
+        """Those of each passage, each window and each mention's neighbours. No IDF, as that differs between KBs."""
+        positions, mentions, nearness = self._window
+        return (
+            dampened(self._passage_counts),
+            Bags(mentions, self._tokens.terms[positions], nearness),
+            self.neighbours.weighted(np.ones(len(self.neighbours.terms))),
+        )
+
+    @cached_property
     def passage_topics(self) -> Floats:
-        return self._weighting.topics(self.passage_words, self.passage_count)
+        return topics(self.topic_bags[:1], self.passage_count)
 
     @cached_property
     def window_topics(self) -> Floats:
-        return self._weighting.topics(self.window_words, len(self._batch))
+        return topics(self.topic_bags[1:2], len(self._batch))
+
+    @cached_property
+    def neighbour_topics(self) -> Floats:
+        return topics(self.topic_bags[2:], len(self._batch))
 
     @cached_property
     def nearby_entities(self) -> tuple[Ints, Ints, Floats]:
@@ -133,8 +173,8 @@ class Surroundings:
     @cached_property
     def nearby_topics(self) -> Floats:
         mentions, rows, weights = self.nearby_entities
-        topics = self._batch.index.records(rows)["topic"] * weights[:, None]
-        sums = np.zeros((len(self._batch), topics.shape[1]), np.float32)
+        own = self._batch.index.records(rows)["topic" if self._batch.reads_wiki_text else "link_topic"]
+        sums = np.zeros((len(self._batch), own.shape[1]), np.float32)
         starts = group_starts(mentions)
-        sums[mentions[starts]] = np.add.reduceat(topics, starts)
+        sums[mentions[starts]] = np.add.reduceat(own * weights[:, None], starts)
         return unit_rows(sums)

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.store.schema import Space, Vector
+from indexer.store.schema import Space, Trait, Vector
 from indexer.text.bags import Bags, Floats, group_starts, ranges
 from indexer.text.tokens import Ints
+from indexer.text.topics import unit_rows
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.features.overlap import Overlap, Probe, Side
 from linker.features.surroundings import Surroundings
 from linker.mentions.forms import Form
+from linker.ranking.ranking import best_pairs
 
 Columns = dict[str, NDArray[Any]]
 
@@ -36,6 +38,8 @@ class MentionView:
         self.related_length = _lengths(around.related_names, len(batch))
         self.name_rarity = self._rarity(batch.first, batch.stop)
         self.head_rarity = self._rarity(batch.heads.first, batch.heads.stop)
+        sides = around.passage_topics[around.passages], around.window_topics, around.neighbour_topics
+        self.topics = np.stack([*sides, around.nearby_topics], axis=1)
         self.description: Columns | None = None
 
     def _rarity(self, first: Ints, stop: Ints) -> Floats:
@@ -68,6 +72,28 @@ class PairView:
 
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(np.add.reduceat(values.astype(np.float32), self._starts), self._sizes)
+
+    def usual(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each pair, the mean among its mention's candidates, weighted by how often the name means each."""
+        return self.total(values * self._usualness)
+
+    @cached_property
+    def _usualness(self) -> Floats:
+        weights = self.priors[: Form.SHORT].sum(axis=0) + 0.02 * self.pairs.scores
+        return weights / self.total(weights)
+
+    @cached_property
+    def in_kb(self) -> NDArray[np.bool_]:
+        return (self.records["traits"] & Trait.IN_KB) > 0
+
+    @cached_property
+    def likeness_to_usual_entry(self) -> Floats:
+        """A link target outside the KB that is just like a KB entry is probably that entry under another title."""
+        weights = self._usualness * self.in_kb
+        leaders, _ = best_pairs(self.mentions - self.mentions[0], weights, weights >= 0, np.ptp(self.mentions) + 1)
+        topics = self.records["topic"].astype(np.float32) + self.records["link_topic"]
+        topics = unit_rows(topics)
+        return np.einsum("ij,ij->i", topics, topics[leaders[self.mentions - self.mentions[0]]])
 
     def with_margins(self, columns: Columns) -> Columns:
         """The columns, and how far each falls short of the best rival."""

@@ -13,13 +13,14 @@ from indexer.text.folding import folded_words
 from indexer.text.lexicon import PERSONAL_TITLE_SET
 from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import Hashes, Ints, Tokens, among, mix, string_hashes
-from indexer.text.variants import acronyms, core_words, without_titles
+from indexer.text.variants import TITLES, acronyms, core_words, without_titles
 
 if TYPE_CHECKING:
     from linker.batch import Batch
 
 _LONGEST_SHORT_FORM = 3
 _LONGEST_ACRONYM = 6
+_LONGEST_STATE_ABBREVIATION = 5
 # Keeps the work linear in a book that has thousands of names with one surname or initial.
 _MOST_RIVALS = 40
 
@@ -31,6 +32,10 @@ class Relation(IntEnum):
     BEGINNING = 2
     """A first name, or a company's short name."""
     ACRONYM = 3
+    ROLE = 4
+    """A title on its own, which stands before a name elsewhere."""
+    STATE = 5
+    """A US state's abbreviation. Only `Heads.words` has the full name."""
 
 
 @dataclass(frozen=True)
@@ -44,16 +49,22 @@ class Heads:
     """How many fuller names there were to choose from."""
     words: list[list[str]]
 
+    @property
+    def span(self) -> tuple[Ints, Ints]:
+        return self.first, self.stop
+
 
 @dataclass(frozen=True)
 class _FullNames:
-    """The distinct names of several words in each document."""
+    """The distinct names of several words, or with a title, in each document."""
 
     first: Ints
     stop: Ints
     merits: np.ndarray
     is_plain: np.ndarray
     """Without it, the run may be two names with a connector between them."""
+    roles: Ints
+    """The title's word before the name, or -1."""
 
 
 def find_heads(batch: "Batch") -> Heads:
@@ -64,8 +75,9 @@ def find_heads(batch: "Batch") -> Heads:
     mentions, options, relations = (
         np.concatenate(column)
         for column in zip(
-            _sharing_an_end(tokens, names, _in_document(string_hashes(keys), owners)),
+            _sharing_an_end(tokens, names, in_document(string_hashes(keys), owners)),
             _spelling_out(tokens, names, owners, batch.names, keys),
+            _holding_role(tokens, names, owners, words),
             strict=True,
         )
     )
@@ -79,10 +91,14 @@ def find_heads(batch: "Batch") -> Heads:
     heads.rivals[:] = np.bincount(mentions, minlength=len(first))
     for mention, name in zip(chosen.tolist(), tokens.strings(heads.first[chosen], heads.stop[chosen]), strict=True):
         heads.words[mention] = folded_words(name)
+    for mention in np.flatnonzero(np.isin(first, list(batch.states))).tolist():
+        if len(keys[mention]) <= _LONGEST_STATE_ABBREVIATION:
+            heads.first[mention], heads.stop[mention] = first[mention], stop[mention]
+            heads.words[mention], heads.relations[mention] = folded_words(batch.states[first[mention]]), Relation.STATE
     return heads
 
 
-def _in_document(hashes: Hashes, owners: Ints) -> Hashes:
+def in_document(hashes: Hashes, owners: Ints) -> Hashes:
     return mix(hashes) + owners.astype(np.uint64)
 
 
@@ -95,20 +111,21 @@ def _full_names(index: Index, tokens: Tokens, runs: NameRuns) -> _FullNames:
     after_titles[run_numbers[titles]] = positions[titles] + 1
     is_mixed = np.bincount(run_numbers, runs.function[positions] & ~runs.name_like[positions], len(first)) > 0
     titled = after_titles > first
-    trimmed = titled & (stop - after_titles > 1)
-    first, stop = np.concatenate([first, after_titles[trimmed]]), np.concatenate([stop, stop[trimmed]])
-    is_plain = ~np.concatenate([is_mixed | titled, is_mixed[trimmed]])
+    first, stop = np.concatenate([first, after_titles[titled]]), np.concatenate([stop, stop[titled]])
+    is_plain = ~np.concatenate([is_mixed | titled, is_mixed[titled] | runs.function[after_titles[titled]]])
+    roles = np.concatenate([np.full(len(titled), -1), after_titles[titled] - 1])
 
     order = first.argsort(kind="stable")
     keys = tokens.keys(first[order], stop[order])
-    _, distinct, uses = np.unique(
-        _in_document(keys, tokens.owners[first[order]]), return_index=True, return_counts=True
-    )
+    _, distinct, numbers, uses = np.unique(in_document(keys, tokens.owners[first[order]]), True, True, True)
+    any_role = np.full(len(distinct), -1)
+    np.maximum.at(any_role, numbers, roles[order])
     in_text_order = distinct.argsort()
     distinct, uses = distinct[in_text_order], uses[in_text_order]
     is_known = np.bincount(index.look_up(Space.KEY, keys[distinct]).owners, minlength=len(distinct)) > 0
     kept = order[distinct]
-    return _FullNames(first[kept], stop[kept], np.log2(uses) + 1.5 * is_known, is_plain[kept] | is_known)
+    merits = np.log2(uses) + 1.5 * is_known
+    return _FullNames(first[kept], stop[kept], merits, is_plain[kept] | is_known, any_role[in_text_order])
 
 
 def _join(wanted: Hashes, offered: Hashes) -> tuple[Ints, Ints]:
@@ -124,8 +141,16 @@ def _sharing_an_end(tokens: Tokens, names: _FullNames, wanted: Hashes) -> tuple[
     lengths, options = ranges(np.ones(len(parts), np.int64), parts)
     first, stop = names.first[options], names.stop[options]
     ends = np.concatenate([tokens.keys(stop - lengths, stop), tokens.keys(first, first + lengths)])
-    mentions, found = _join(wanted, _in_document(ends, np.tile(tokens.owners[first], 2)))
+    mentions, found = _join(wanted, in_document(ends, np.tile(tokens.owners[first], 2)))
     return mentions, np.tile(options, 2)[found], np.where(found < len(options), Relation.ENDING, Relation.BEGINNING)
+
+
+def _holding_role(tokens: Tokens, names: _FullNames, owners: Ints, words: list[list[str]]) -> tuple[Ints, Ints, Ints]:
+    roles = np.flatnonzero([bool(name) and name[-1] in TITLES and len(without_titles(name)) == 1 for name in words])
+    holders = np.flatnonzero((names.roles >= 0) & names.is_plain)
+    wanted = in_document(string_hashes([words[at][-1] for at in roles.tolist()]), owners[roles])
+    askers, found = _join(wanted, in_document(tokens.words[names.roles[holders]], tokens.owners[names.first[holders]]))
+    return roles[askers], holders[found], np.full(len(found), Relation.ROLE)
 
 
 def _spelling_out(
@@ -137,8 +162,8 @@ def _spelling_out(
             for mention, key in zip(mentions, keys, strict=True)
         ]
     )
-    wanted = _in_document(string_hashes([keys[at][0] for at in short.tolist()]), owners[short])
-    askers, options = _join(wanted, _in_document(tokens.initials(names.first), tokens.owners[names.first]))
+    wanted = in_document(string_hashes([keys[at][0] for at in short.tolist()]), owners[short])
+    askers, options = _join(wanted, in_document(tokens.initials(names.first), tokens.owners[names.first]))
     spelled = zip(short[askers].tolist(), tokens.strings(names.first[options], names.stop[options]), strict=True)
     fits = np.array([keys[mention] in acronyms(folded_words(name)) for mention, name in spelled], bool)
     return short[askers][fits], options[fits], np.full(fits.sum(), Relation.ACRONYM)

@@ -5,8 +5,11 @@ from enum import IntEnum
 import numpy as np
 
 from indexer.index import Index
-from indexer.store.schema import Space
-from indexer.text.variants import core_words, short_form, without_titles
+from indexer.store.schema import GIVEN_KINDS, Space
+from indexer.text.variants import core_words, loose_key, short_form, without_titles
+
+_MOST_DROPPED_WORDS = 4
+_LINKS_OF_A_SURE_SPELLING = 20
 
 
 class Form(IntEnum):
@@ -16,10 +19,12 @@ class Form(IntEnum):
     HEAD = 2
     """The core of the chain's longest mention."""
     SHORT = 3
-    """The head without its middle parts, or a one-word name in the singular."""
+    """The head without its middle parts, or a one-word name in the singular or plural."""
     FRONT = 4
-    """The core without its last word."""
+    """The longest beginning of the core that is a known name."""
     BACK = 5
+    LOOSE = 6
+    """The head's loose key, where few links know the head itself."""
 
 
 class Forms:
@@ -31,7 +36,10 @@ class Forms:
             core if head is words else core_words(head)
             for words, core, head in zip(names, self.cores, heads, strict=True)
         ]
-        self.keys = [key for forms in map(_keys, names, self.cores, self.heads) for key in forms]
+        head_keys = ["".join(head) for head in self.heads]
+        is_rare = (index.look_up(Space.KEY, head_keys).totals(len(names)) < _LINKS_OF_A_SURE_SPELLING).tolist()
+        parts = _known_parts(index, self.cores)
+        self.keys = [key for forms in map(_keys, names, self.cores, self.heads, parts, is_rare) for key in forms]
         self.matches = index.look_up(Space.KEY, self.keys)
         self.links = self.matches.totals(len(self.keys)).reshape(-1, len(Form))
         kinds = np.zeros(len(self.keys), np.uint8)
@@ -39,14 +47,30 @@ class Forms:
         self.kinds = kinds.reshape(-1, len(Form))
 
 
-def _keys(words: list[str], core: list[str], head: list[str]) -> list[str]:
+def _known_parts(index: Index, cores: list[list[str]]) -> list[list[str]]:
+    """The keys of each name's longest known beginning and ending."""
+    options = [
+        (mention, side, "".join(core[dropped:] if side else core[:-dropped]))
+        for mention, core in enumerate(cores)
+        for dropped in range(min(len(core) - 1, _MOST_DROPPED_WORDS), 0, -1)
+        for side in (0, 1)
+    ]
+    matches = index.look_up(Space.KEY, [key for _, _, key in options])
+    parts = [["", ""] for _ in cores]
+    for option in np.unique(matches.owners[(matches.links > 0) | (matches.kinds & GIVEN_KINDS > 0)]).tolist():
+        mention, side, key = options[option]
+        parts[mention][side] = key
+    return parts
+
+
+def _keys(words: list[str], core: list[str], head: list[str], parts: list[str], is_rare: bool) -> list[str]:
     whole, core_key, head_key = "".join(words), "".join(core), "".join(head)
-    is_plural = len(head) == 1 and len(head_key) > 3 and head_key.endswith("s")
+    other_number = head_key.removesuffix("s") if head_key.endswith("s") else f"{head_key}s"
     return [
         whole,
         core_key if core_key != whole else "",
         head_key if head_key != core_key else "",
-        head_key[:-1] if is_plural else short_form(head),
-        "".join(core[:-1]),
-        "".join(core[1:]),
+        other_number if len(head) == 1 and len(head_key) > 3 else short_form(head),
+        *parts,
+        loose_key(head) if is_rare else "",
     ]

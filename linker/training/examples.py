@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ class Example:
     document: Document
     truths: tuple[Truth, ...]
     """One for each of the document's spans."""
+    kind: str = ""
+    """How it was made, where kinds are weighted differently."""
 
 
 def labelled_queries(index: Index, queries: Path, docs: Path, gold: Path, encoding: str = "utf-8") -> list[Example]:
@@ -62,4 +64,4 @@ def on_index(index: Index, examples: Iterable[Example], weight: float = 1.0) -> 
         row = None if truth.nil else index.find(Space.ID, truth.link)
         return Truth(truth.link, row is None, row, truth.weight * weight)
 
-    return [Example(example.document, tuple(map(moved, example.truths))) for example in examples]
+    return [replace(example, truths=tuple(map(moved, example.truths))) for example in examples]

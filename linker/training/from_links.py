@@ -15,7 +15,7 @@ from linker.training.pages import labelled_page
 from linker.training.passages import Labelled, Passage
 
 _NAMES_PER_PAGE = 8
-_CONTESTED_PER_PAGE = 8
+_CONTESTED_PER_PAGE = 20
 _COMMON_NOUNS_KEPT = 0.15
 _EXCERPT_SENTENCES = (1, 1, 1, 2, 5, 12)
 _NAMES_PER_EXCERPT = 4
@@ -37,11 +37,11 @@ def link_examples(index: Index, pages: int, seed: int = 0) -> list[Example]:
         page = replace(page, names=names)
         disguised = disguises(page)
         passages = [
-            _sampled(_contested(index, page, link_starts), _CONTESTED_PER_PAGE, random),
-            _sampled(disguised, _NAMES_PER_PAGE, random),
-            *excerpts(disguised, random),
+            ("contested", _sampled(_contested(index, page, link_starts), _CONTESTED_PER_PAGE, random)),
+            ("page", _sampled(disguised, _NAMES_PER_PAGE, random)),
+            *(("excerpt", excerpt) for excerpt in excerpts(disguised, random)),
         ]
-        examples += [passage.example(f"page {page_links['page'][0]}") for passage in passages if passage.names]
+        examples += [part.example(f"page {page_links['page'][0]}", kind) for kind, part in passages if part.names]
     return examples
 
 
@@ -64,7 +64,7 @@ def _contested(index: Index, page: Passage, link_starts: set[int]) -> Passage:
     rows = np.array([truth.row for _, _, truth in links], np.int64)
     own, _ = matches.of(np.arange(len(links)), rows)
     totals = matches.totals(len(links))
-    is_contested = (own > 0) & (own < 0.8 * totals)
+    is_contested = own < 0.9 * totals
     return replace(page, names=[name for name, kept in zip(links, is_contested, strict=True) if kept])
 
 

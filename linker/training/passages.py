@@ -27,9 +27,9 @@ class Passage:
         names = [Labelled(span.start, span.end, truth) for span, truth in spans]
         return cls(example.document.text, sorted(names, key=lambda name: name[:2]))
 
-    def example(self, document_id: str) -> Example:
+    def example(self, document_id: str, kind: str = "") -> Example:
         spans = tuple(Span(start, end) for start, end, _ in self.names)
-        return Example(Document(self.text, document_id, spans, "en"), tuple(name.truth for name in self.names))
+        return Example(Document(self.text, document_id, spans, "en"), tuple(name.truth for name in self.names), kind)
 
     def cut(self, start: int, end: int) -> Self:
         inside = [name for name in self.names if start <= name.start and name.end <= end]

@@ -21,7 +21,7 @@ from indexer.build.naming import exact_strings, name_and_qualifier
 from indexer.index import Index
 from indexer.store.schema import GIVEN_KINDS, Space, Trait
 from indexer.text.bags import ranks
-from indexer.text.weighting import unit_rows
+from indexer.text.topics import unit_rows
 from tools.benchmarks import spacy_peer as peer
 from tools.benchmarks.common import index_folder, load_set
 

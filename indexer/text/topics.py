@@ -1,0 +1,76 @@
+"""Short vectors for entries and contexts, so that they can be compared even when they share no word.
+
+A vector is the sum of its terms' vectors, which `tools/train_topics.py` learns from Wikipedia's links.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from indexer.text.bags import Bags, Floats
+from indexer.text.tokens import TERM_BITS, Ints, Tokens, as_terms
+
+WEIGHTS_FILE = Path(__file__).with_name("topics.npz")
+_OPENING_WORDS = 22
+_NAME_SALT, _KIND_SALT, _OPENING_SALT = 31, 32, 33
+
+
+def _salted(tokens: Tokens, words: Ints, salt: int) -> Bags:
+    terms = as_terms(tokens.terms[words].view(np.uint64), salt)
+    return Bags(tokens.owners[words], terms, np.ones(len(words), np.float32))
+
+
+def name_parts(names: Tokens, qualifiers: Tokens) -> list[Bags]:
+    """A name's last word and its qualifier often say what kind of thing it is."""
+    last_words = names.bounds[1:][np.diff(names.bounds) > 1] - 1
+    return [
+        _salted(names, np.arange(len(names)), _NAME_SALT),
+        _salted(names, last_words, _KIND_SALT),
+        _salted(qualifiers, np.arange(len(qualifiers)), _KIND_SALT),
+    ]
+
+
+def text_parts(texts: Tokens, word_counts: Bags) -> list[Bags]:
+    opening = np.flatnonzero(np.arange(len(texts)) - texts.bounds[texts.owners] < _OPENING_WORDS)
+    return [_salted(texts, opening, _OPENING_SALT), dampened(word_counts)]
+
+
+def dampened(counts: Bags) -> Bags:
+    return counts.weighted(np.sqrt(counts.weights))
+
+
+class Vocabulary:
+    def __init__(self, terms: Ints) -> None:
+        self.size = len(terms)
+        self._numbers = np.zeros(1 << TERM_BITS, np.uint16)
+        self._numbers[terms] = np.arange(1, len(terms) + 1)
+
+    def matrix(self, bags: Bags, count: int) -> Any:
+        """A sparse row for each of `count` bags, which must be in bag order. Long bags are scaled down to length one."""
+        from scipy.sparse import csr_array
+
+        numbers = self._numbers.take(bags.terms)
+        known = bags.where(numbers > 0)
+        lengths = np.sqrt(np.bincount(known.owners, known.weights**2, count) + 1).astype(np.float32)
+        offsets = np.searchsorted(known.owners, np.arange(count + 1))
+        weights = known.weights / lengths[known.owners]
+        return csr_array((weights, numbers[numbers > 0].astype(np.int32) - 1, offsets), shape=(count, self.size))
+
+
+@cache
+def _model() -> tuple[Vocabulary, Floats]:
+    with np.load(WEIGHTS_FILE) as stored:
+        return Vocabulary(stored["terms"]), stored["vectors"] * stored["step"]
+
+
+def topics(parts: Sequence[Bags], count: int) -> Floats:
+    """A vector for each of `count` things, from a bag in each part. It is zero where no term is known."""
+    vocabulary, vectors = _model()
+    return np.sum([vocabulary.matrix(bags, count) @ vectors for bags in parts], axis=0)
+
+
+def unit_rows(matrix: Floats) -> Floats:
+    return matrix / np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), np.float32(1e-9))[:, None]

@@ -1,0 +1,1 @@
+"""The data that the shipped rerankers are trained on, and chosen by."""
