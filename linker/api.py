@@ -66,13 +66,13 @@ class Linker:
 
     @property
     def index(self) -> Index:
-        return self._open_pipeline().index
+        return self.open_pipeline().index
 
     @property
     def has_memory(self) -> bool:
         return self._memory is not None
 
-    def _open_pipeline(self) -> Pipeline:
+    def open_pipeline(self) -> Pipeline:
         refuse_after_fork()
         if (pipeline := self._pipeline) is None:
             raise KblinkError("this linker is closed. Open the index again, or use the results inside the with block.")
@@ -83,7 +83,7 @@ class Linker:
         if self.index.is_current():
             return False
         with self._switching:
-            pipeline = self._open_pipeline()
+            pipeline = self.open_pipeline()
             if not pipeline.index.is_current():
                 self._pipeline = Pipeline(Index.open(pipeline.index.folder), pipeline.settings)
         return True
@@ -105,15 +105,15 @@ class Linker:
         return self._link_many(_checked(many(documents, "link_many")), explain)
 
     def _link_many(self, documents: Iterable[Document | None], explain: bool) -> Iterator[LinkedDocument]:
-        pipeline = self._open_pipeline()
+        pipeline = self.open_pipeline()
         clusters = self._memory or pipeline.new_nil_strategy()
         for batch in Scheduler(pipeline, self._workers, self._cluster, explain).decide(documents):
             with self._clustering:
-                self._open_pipeline()
+                self.open_pipeline()
                 linked = [_linked(decided, clusters) for decided in batch]
                 clusters.commit()
             yield from linked
-            self._open_pipeline()
+            self.open_pipeline()
 
     def search(self, query: str, limit: int = 10) -> list[Hit]:
         """Find entries by id, name or words, and by fields such as `type:PER facts:geneva`. Exact names come first."""

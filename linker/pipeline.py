@@ -11,6 +11,7 @@ from indexer.records import ENTITY_TYPES, MISCELLANEOUS
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs, no_candidates
 from linker.decision import Decision
+from linker.languages.detection import language_code
 from linker.languages.preparation import prepare
 from linker.nil.by_name import ByQuery, ByString
 from linker.nil.context import ByContext
@@ -32,6 +33,8 @@ class Pipeline:
             raise KblinkError(f"there is no NIL strategy {settings.nil!r}. Choose one of {', '.join(NIL_STRATEGIES)}.")
         if not 0 <= settings.min_confidence <= 1:
             raise KblinkError(f"the least confidence is {settings.min_confidence}. Give a number from 0 to 1.")
+        if settings.language:
+            language_code(settings.language)
         self.index, self.settings = index, settings
         self.system = make_system(settings)
         self.new_nil_strategy = NIL_STRATEGIES[settings.nil] if settings.nil else self.system.nil

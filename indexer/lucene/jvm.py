@@ -82,7 +82,9 @@ def java_class(name: str) -> Any:
 
 
 def open_directory(folder: Path) -> Any:
-    return java_class("org.apache.lucene.store.FSDirectory").open(java_class("java.io.File")(str(folder)).toPath())
+    return java_class("org.apache.lucene.store.FSDirectory").open(
+        java_class("java.io.File")(str(folder.absolute())).toPath()
+    )
 
 
 @contextmanager

@@ -49,7 +49,7 @@ class Vocabulary:
         self._numbers[terms] = np.arange(1, len(terms) + 1)
 
     def matrix(self, bags: Bags, count: int) -> Any:
-        """A sparse row for each of `count` bags, which must be in bag order. Long bags are scaled down to length one."""
+        """A sparse row for each of `count` bags, which must be in bag order. Its length is below one."""
         from scipy.sparse import csr_array
 
         numbers = self._numbers.take(bags.terms)

@@ -55,6 +55,6 @@ def situation(view: PairView) -> Columns:
         "in KB": in_kb,
         "candidates": np.log(view.total(np.ones(len(in_kb)))),
         # Clipped to the range that the shipped model was trained on.
-        "KB size": np.full(len(in_kb), np.log(np.clip(counts["entities"], 5_000, 350_000))),
+        "KB size": np.full(len(in_kb), np.log(np.clip(counts["entities"], 300, 350_000))),
         "KB has links": np.full(len(in_kb), min(1.0, counts.get("links", 0) / max(1, counts["entities"]))),
     }

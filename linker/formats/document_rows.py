@@ -3,12 +3,13 @@
 import re
 from typing import Any
 
+from indexer.errors import KblinkError
 from indexer.sources.table_rows import Row, cell_text, heading_key
 from indexer.sources.table_text import without_surrogates
 from indexer.sources.tables import type_name
+from linker.languages.detection import language_code
 from linker.records import Document, Span
 
-_LANGUAGES = ("en", "es", "zh")
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,15}(\.0+)?")
 
 
@@ -34,11 +35,10 @@ def _text(row: Row, column: str) -> str:
 
 
 def _language(row: Row) -> str:
-    given = cell_text(row.get("language"))
-    language = re.split("[-_]", given.lower())[0]
-    if given and language not in _LANGUAGES:
-        raise row.error(f"the language {given[:40]!r} is not one of {', '.join(_LANGUAGES)}. Change or remove it.")
-    return language
+    try:
+        return language_code(cell_text(row.get("language")))
+    except KblinkError as error:
+        raise row.error(str(error)) from None
 
 
 def _spans(row: Row, text: str) -> tuple[Span, ...] | None:

@@ -24,9 +24,12 @@ class LearnedRanker:
         network = self._network
         parts = [network.select(names, values) for names, values in extract(batch, pairs)] if len(pairs) else []
         scores = np.concatenate([np.zeros(0, np.float32), *map(network.scores, parts)])
-        probabilities = softmax_with_none(scores, pairs.mentions)
-        choices, confidences = likeliest_answer(pairs.mentions, probabilities, in_kb(batch, pairs), len(batch))
-        confidences[np.diff(pairs.bounds(len(batch))) == 0] = network.nil_without_candidates
+        probabilities, inside = softmax_with_none(scores, pairs.mentions), in_kb(batch, pairs)
+        choices, confidences = likeliest_answer(pairs.mentions, probabilities, inside, len(batch))
+        trust = network.trust
+        confidences *= np.where(np.append(inside, False)[choices], trust.link, trust.nil)
+        confidences[np.diff(pairs.bounds(len(batch))) == 0] = trust.unknown_name
+        probabilities *= np.where(inside, trust.link, trust.nil)
         return Ranking(probabilities, choices, confidences, _Explainer(network, parts))
 
 

@@ -1,18 +1,28 @@
 """A small neural network that scores candidates, and its file: plain arrays, safe to open."""
 
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from indexer.errors import InputError
+from indexer.errors import InputError, KblinkError
 from indexer.text.bags import Floats, group_starts
 from indexer.text.tokens import Ints
 
 FORMAT_VERSION = 1
+
+
+class Trust(NamedTuple):
+    """How often a certain answer is right. The truth may be no candidate, so the scores alone can't tell."""
+
+    link: float = 1.0
+    nil: float = 1.0
+    unknown_name: float = 1.0
+    """That of the NIL for a name with no candidate at all."""
 
 
 @dataclass(frozen=True)
@@ -26,12 +36,22 @@ class Network:
     """For each layer: members × inputs × outputs."""
     biases: tuple[Floats, ...]
     """For each layer: members × 1 × outputs."""
-    nil_without_candidates: float = 0.9
-    """How often a name with no candidate at all is truly NIL."""
+    trust: Trust = Trust()  # noqa: RUF009
+
+    @classmethod
+    def together(cls, networks: Sequence[Self]) -> Self:
+        """Networks of one shape over the same inputs, as the members of one."""
+        weights = tuple(map(np.concatenate, zip(*(network.weights for network in networks), strict=True)))
+        biases = tuple(map(np.concatenate, zip(*(network.biases for network in networks), strict=True)))
+        return replace(networks[0], weights=weights, biases=biases)
 
     def select(self, names: list[str], values: Floats) -> Floats:
         """The columns that this network reads, standardised."""
         if tuple(names) != self.features:
+            if unknown := set(self.features) - set(names):
+                raise KblinkError(
+                    f"the model needs the unknown feature {min(unknown)!r}. Upgrade kblink, or retrain it."
+                )
             values = values[:, [names.index(name) for name in self.features]]
         return (values - self.means) / self.scales
 
@@ -54,7 +74,7 @@ class Network:
             for depth, array in enumerate(getattr(self, kind))
         }
         draft = path.with_name(f".{path.name}.part.npz")
-        fields = {name: getattr(self, name) for name in ("features", "means", "scales", "nil_without_candidates")}
+        fields = {name: getattr(self, name) for name in ("features", "means", "scales", "trust")}
         np.savez_compressed(draft, format_version=FORMAT_VERSION, **fields, **layers)
         draft.replace(path)
 
@@ -71,7 +91,7 @@ class Network:
                     stored["scales"],
                     tuple(stored[f"weights_{depth}"] for depth in depths),
                     tuple(stored[f"biases_{depth}"] for depth in depths),
-                    float(stored["nil_without_candidates"]),
+                    Trust(*stored["trust"].tolist() if "trust" in stored else ()),
                 )
         except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
             raise InputError(path, "is missing, or is no model for this system. Make one with train-linker.") from error

@@ -35,6 +35,8 @@ SYSTEMS = {
 def make_system(settings: Settings) -> System:
     if settings.system not in SYSTEMS:
         raise KblinkError(f"there is no system {settings.system!r}. Choose one of {', '.join(SYSTEMS)}.")
+    if settings.search_url is not None and settings.system != "search":
+        raise KblinkError("--search-url is only for --system search. Add that, or leave it out.")
     declare: Callable[[Settings], System] = getattr(
         import_module(f"linker.systems.{SYSTEMS[settings.system]}"), settings.system
     )

@@ -58,7 +58,7 @@ def all_truths(examples: Iterable[Example]) -> list[Truth]:
 
 
 def on_index(index: Index, examples: Iterable[Example], weight: float = 1.0) -> list[Example]:
-    """The examples as they are labelled against another KB, which knows their entities by the same ids or not at all."""
+    """The examples labelled against another KB, which knows their entities by the same ids or not at all."""
 
     def moved(truth: Truth) -> Truth:
         row = None if truth.nil else index.find(Space.ID, truth.link)

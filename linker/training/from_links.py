@@ -14,8 +14,8 @@ from linker.training.examples import Example
 from linker.training.pages import labelled_page
 from linker.training.passages import Labelled, Passage
 
-_NAMES_PER_PAGE = 8
-_CONTESTED_PER_PAGE = 20
+_NAMES_PER_PAGE = 16
+_CONTESTED_PER_PAGE = 30
 _COMMON_NOUNS_KEPT = 0.15
 _EXCERPT_SENTENCES = (1, 1, 1, 2, 5, 12)
 _NAMES_PER_EXCERPT = 4
@@ -55,6 +55,9 @@ def excerpts(passage: Passage, random: Random) -> Iterator[Passage]:
         if random.random() < 2 * _RECASED:
             excerpt = excerpt.recased(random.choice((str.lower, str.lower, str.upper)))
         yield _sampled(excerpt, _NAMES_PER_EXCERPT, random)
+    if passage.names:
+        # A spreadsheet's cell has no context at all.
+        yield passage.cut(*random.choice(passage.names)[:2])
 
 
 def _contested(index: Index, page: Passage, link_starts: set[int]) -> Passage:

@@ -70,7 +70,7 @@ def _repeats(index: Index, text: str, linked: list[Labelled], strings: list[str]
     """One sense for each page. A string that could mean several of its entities means none."""
     full_names = {string for string in (*strings, *(text[start:end] for start, end, _ in linked)) if " " in string}
     surnames = Counter(name.split()[-1] for name in full_names if name.strip())
-    senses: dict[str, Truth | None] = {surname: None for surname in surnames}
+    senses: dict[str, Truth | None] = dict.fromkeys(surnames)
     offered: dict[str, set[Truth]] = {}
     for start, end, truth in linked:
         forms, words = [text[start:end]], text[start:end].split()

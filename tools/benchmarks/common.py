@@ -3,13 +3,19 @@
 import os
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from indexer.index import Index
 from indexer.store.manifest import MANIFEST_NAME
 from linker.api import Linker, link_queries
+from linker.formats.edl import read_edl
+from linker.formats.tac_documents import read_tac_documents
 from linker.formats.tac_job import TacJob, load_job
 from linker.formats.tac_runs import Answer, read_answers
+from linker.training.examples import Example, Truth, on_index
+from linker.training.passages import Labelled, Passage
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("KBLINK_DATA", ROOT.parent / "shared" / "data"))
@@ -46,9 +52,14 @@ def load_set(name: str) -> tuple[TacJob, dict[str, Answer]]:
     return load_job(queries, documents), dict(read_answers(gold))
 
 
-def run_job(linker: Linker, job: TacJob) -> dict[str, Answer]:
-    mentions = zip(job.queries, link_queries(linker, job), strict=True)
-    return {query.id: Answer(query.id, one.link, one.nil, confidence=one.confidence) for query, one in mentions}
+def run_job(linker: Linker, job: TacJob, explain: bool = False) -> dict[str, Answer]:
+    run = {}
+    for query, mention in zip(job.queries, link_queries(linker, job, explain), strict=True):
+        candidates = mention.explanation.candidates if mention.explanation else None
+        run[query.id] = Answer(
+            query.id, mention.link, mention.nil, confidence=mention.confidence, candidates=candidates
+        )
+    return run
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -60,3 +71,21 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
             flush=True,
         )
     print()
+
+
+def labelled_mentions(index: Index, name: str) -> list[Example]:
+    """A set's documents with every name of its `mentions.tab`, of which its queries are a sample."""
+    folder, by_document = DATA / "sets" / name, defaultdict(list)
+    for mention in read_edl(folder / "mentions.tab").values():
+        by_document[mention.document_id].append(mention)
+    passages = {
+        source.id: Passage(
+            source.text,
+            sorted(
+                Labelled(*source.to_text(mention.start, mention.end), Truth(mention.answer.link, mention.answer.nil))
+                for mention in by_document[source.id]
+            ),
+        )
+        for source in read_tac_documents(folder / "docs.sgml.gz")
+    }
+    return on_index(index, (passage.example(document_id) for document_id, passage in passages.items()))

@@ -7,20 +7,20 @@ from random import Random
 
 from indexer.index import Index
 from indexer.records import ORGANISATION, PERSON
-from linker.training.examples import Example, all_truths, labelled_queries, on_index
+from linker.training.examples import Example, all_truths, on_index
 from linker.training.from_links import excerpts, link_examples
 from linker.training.passages import Passage
 from linker.training.table import Table
-from tools.benchmarks.common import index_folder, set_files
+from tools.benchmarks.common import index_folder, labelled_mentions
 from tools.ranker_training.small_kbs import small_kb
 
 _ALL_PAGES = 4_000
-_SMALL_KBS = ((5_000, False), (5_000, False), (8_000, True), (300, False), (300, True))
+_SMALL_KBS = ((5_000, False), (5_000, False), (8_000, True), (300, False), (300, True), (100, False), (100, True))
 
 
 def sources(index: Index) -> dict[str, list[Example]]:
     """The links' examples by kind, and gum-train whole and in excerpts."""
-    gum, random = labelled_queries(index, *set_files("gum-train")), Random(0)
+    gum, random = labelled_mentions(index, "gum-train"), Random(0)
     cut = [part.example(one.document.id) for one in gum * 3 for part in excerpts(Passage.of(one), random)]
     kinds: dict[str, list[Example]] = {"gum": gum, "gum excerpts": cut}
     for example in link_examples(index, _ALL_PAGES):
@@ -28,12 +28,17 @@ def sources(index: Index) -> dict[str, list[Example]]:
     return kinds
 
 
-def tables(kinds: dict[str, list[Example]]) -> Iterator[tuple[str, str, Sequence[Example], Table]]:
+def tables(
+    kinds: dict[str, list[Example]], only_full_index: bool
+) -> Iterator[tuple[str, str, Sequence[Example], Table]]:
     """Each condition and kind, with its examples and their table."""
     full, kb_only = Index.open(index_folder()).without_reserved_links(), Index.open(index_folder("kb-only"))
     for kind, examples in kinds.items():
-        is_gum = kind.startswith("gum")
         yield "full", kind, examples, Table.of(full, examples)
+    if only_full_index:
+        return
+    for kind, examples in kinds.items():
+        is_gum = kind.startswith("gum")
         some = examples if is_gum else examples[: len(examples) // 8]
         yield "no wiki text", kind, some, Table.of(full, some, reads_wiki_text=False)
         some = examples if is_gum else examples[-len(examples) // 3 :]
@@ -49,7 +54,7 @@ def tables(kinds: dict[str, list[Example]]) -> Iterator[tuple[str, str, Sequence
         named = [truth for examples in chosen.values() for truth in all_truths(examples) if not truth.nil]
         ids = sorted({truth.link for truth in named if described or _is_agent(full, truth.row)})
         with tempfile.TemporaryDirectory() as folder:
-            kept = Random(number).sample(ids, min(len(ids) * 2 // 3, size // 3))
+            kept = Random(number).sample(ids, min(len(ids) * 2 // 3, max(size // 3, min(size, 200))))
             small = small_kb(full, kept, size, Path(folder), described)
             for kind, examples in chosen.items():
                 yield "small KB", kind, examples, Table.of(small, on_index(small, examples))

@@ -73,7 +73,7 @@ async def _answer(service: Service, fields: Mapping[str, str]) -> Response:
         queries = parsed(QUERY_BATCH, fields["queries"].encode(errors="surrogatepass"), "queries")
 
         def job(linker: Linker) -> dict[str, Any]:
-            results = reconcile(linker._open_pipeline(), list(queries.values()))
+            results = reconcile(linker.open_pipeline(), list(queries.values()))
             return {key: {"result": result} for key, result in zip(queries, results, strict=True)}
 
         return await service.answer(job, is_long=len(queries) > 1)

@@ -1,0 +1,76 @@
+"""Adapting a system to a user's examples, and measuring what that gains on documents held out of them."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from indexer.errors import KblinkError
+from indexer.index import Index
+from linker.api import Linker
+from linker.evaluation.scores import Score, score
+from linker.formats.tac_runs import Answer
+from linker.ranking.learned import SHIPPED_MODELS
+from linker.ranking.network import Network
+from linker.settings import Settings
+from linker.training.calibration import calibrated, calibration
+from linker.training.examples import Example, all_truths, folds
+from linker.training.fitting import fit
+from linker.training.table import Table
+
+TRAINABLE_SYSTEMS = ("default", "tfidf", "basis")
+HELD_OUT_ONE_IN = 5
+# Small steps, so that a few examples adjust the shipped model rather than replace it.
+_EPOCHS, _RATE = 6, 0.001
+_NAMES_TO_CALIBRATE = 200
+
+
+def train(index: Index, examples: Sequence[Example], settings: Settings, output: Path) -> None:
+    if settings.system == "basis":
+        from linker.basis.training import train as train_basis
+
+        train_basis(index, examples, output)
+    else:
+        start = Network.load(settings.model or SHIPPED_MODELS / f"{settings.system}.npz")
+        _tuned(start, index, examples).save(output)
+
+
+def _tuned(start: Network, index: Index, examples: Sequence[Example]) -> Network:
+    *others, last = tables = [Table.of(index, fold) for fold in folds(examples, HELD_OUT_ONE_IN) if fold]
+    if not any(table.features for table in tables):
+        raise KblinkError("the index offers no candidate for any of the labelled names. Check --index.")
+    network = fit(start, Table.join(tables), _EPOCHS, _RATE)
+    if len(last.mentions) < _NAMES_TO_CALIBRATE or not last.features or not any(table.features for table in others):
+        return network
+    return calibrated(network, *calibration(fit(start, Table.join(others), _EPOCHS, _RATE), last))
+
+
+def held_out_scores(
+    index: Index, examples: Sequence[Example], settings: Settings, fold_count: int | None
+) -> tuple[int, Score, Score]:
+    """How many names were held out, and their score before and after training: one fold's, or every fold's in turn."""
+    parts = folds(examples, fold_count or HELD_OUT_ONE_IN)
+    if not all(parts[: fold_count or 2]):
+        needed = fold_count or 2
+        raise KblinkError(f"holding documents out needs at least {needed} with labelled names. Give more documents.")
+    gold, before, after = {}, {}, {}
+    with tempfile.TemporaryDirectory() as scratch:
+        model = Path(scratch, "model.npz")
+        for number, held_out in enumerate(parts[: fold_count or 1]):
+            train(index, [example for part in parts if part is not held_out for example in part], settings, model)
+            gold |= _numbered(number, [(truth.link, truth.nil) for truth in all_truths(held_out)])
+            before |= _numbered(number, _answers(index, settings, held_out))
+            after |= _numbered(number, _answers(index, replace(settings, model=model), held_out))
+    return len(gold), score(gold, before).overall, score(gold, after).overall
+
+
+def _answers(index: Index, settings: Settings, examples: Sequence[Example]) -> list[tuple[str, bool]]:
+    # Workers would open the index anew, with the reserved links in it.
+    linked = Linker(index, settings, workers=1).link_many(example.document for example in examples)
+    return [(mention.link, mention.nil) for document in linked for mention in document.mentions]
+
+
+def _numbered(fold: int, links: list[tuple[str, bool]]) -> dict[str, Answer]:
+    """Each fold is clustered on its own, so its NIL clusters are kept apart from the others'."""
+    answers = (Answer(f"{fold}.{at}", f"{fold}.{link}" if nil else link, nil) for at, (link, nil) in enumerate(links))
+    return {answer.query_id: answer for answer in answers}

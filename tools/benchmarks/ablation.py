@@ -1,0 +1,38 @@
+"""What each group of features adds to the default system."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from linker.api import Linker
+from linker.evaluation.scores import score
+from linker.features.extraction import GROUPS
+from linker.training.table import Table
+from tools.benchmarks.common import ENGLISH_SETS, index_folder, load_set, print_table, run_job
+from tools.ranker_training.mixture import parts
+from tools.train_ranker import in_groups, trained
+
+_FIRST = ("link prior", "situation")
+
+
+def rows(table: Table, model: Path) -> Iterator[list[object]]:
+    sets = [load_set(name) for name in ENGLISH_SETS]
+
+    def scores(groups: Sequence[str]) -> list[float]:
+        trained(table, in_groups(table.features, groups), members=1).save(model)
+        with Linker.open(index_folder(), model=model, workers=1) as linker:
+            return [score(gold, run_job(linker, job)).overall.b_cubed_plus.f1 for job, gold in sets]
+
+    groups = list(_FIRST)
+    yield [" and ".join(groups), *scores(groups)]
+    for group in (group for group in GROUPS if group not in _FIRST):
+        groups.append(group)
+        yield [f"+ {group}", *scores(groups)]
+    yield ["all but both TF-IDF groups", *scores([group for group in GROUPS if "TF-IDF" not in group])]
+
+
+def main() -> None:
+    """Each row is B³+ F1 of one network, trained against the full index alone."""
+    table = Table.join([part.training for part in parts(only_full_index=True)])
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table(["Features", *ENGLISH_SETS], rows(table, Path(scratch, "model.npz")))

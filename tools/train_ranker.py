@@ -1,0 +1,49 @@
+"""Rebuild the shipped models of `--system default` and `--system tfidf`: `python -m tools.train_ranker`."""
+
+from collections.abc import Sequence
+
+from linker.ranking.learned import SHIPPED_MODELS
+from linker.ranking.network import Network
+from linker.training.calibration import calibrated, calibration
+from linker.training.fitting import fit, fresh_network
+from linker.training.table import Table
+from tools.ranker_training.mixture import Part, parts
+
+HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = 40, 4, 4, 0.004
+TFIDF_GROUPS = ("link prior", "name match", "fuller name", "text TF-IDF", "link context TF-IDF", "facts and qualifier")
+# Wikipedia's ordinary links are easier than what users bring.
+_CALIBRATING_KINDS = ("gum", "contested")
+
+
+def in_groups(features: Sequence[str], groups: Sequence[str]) -> list[str]:
+    return [feature for feature in features if feature.partition("/")[0] in groups]
+
+
+def trained(table: Table, features: Sequence[str], members: int, hidden: Sequence[int] = (HIDDEN_UNITS,)) -> Network:
+    """Each member meets the examples in its own order."""
+    networks = [
+        fit(fresh_network(table, features, hidden, 1, seed), table, EPOCHS, RATE, seed) for seed in range(members)
+    ]
+    return Network.together(networks)
+
+
+def shipped(data: list[Part], features: Sequence[str], members: int, hidden: Sequence[int]) -> Network:
+    """Calibrated on held-out documents, then fitted again to all."""
+    held_out = Table.join(
+        [part.held_out for part in data if part.condition == "full" and part.kind in _CALIBRATING_KINDS]
+    )
+    found = calibration(trained(Table.join([part.training for part in data]), features, members, hidden), held_out)
+    print("sharpness and trust:", *found)
+    everything = Table.join([table for part in data for table in (part.training, part.held_out)])
+    return calibrated(trained(everything, features, members, hidden), *found)
+
+
+def main(data: list[Part]) -> None:
+    features = data[0].training.features
+    shipped(data, features, MEMBERS, (HIDDEN_UNITS,)).save(SHIPPED_MODELS / "default.npz")
+    linear = [*in_groups(features, TFIDF_GROUPS), "situation/in KB"]
+    shipped([part for part in data if part.condition == "full"], linear, 1, ()).save(SHIPPED_MODELS / "tfidf.npz")
+
+
+if __name__ == "__main__":
+    main(list(parts()))
