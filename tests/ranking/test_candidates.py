@@ -1,0 +1,63 @@
+"""The fielded query finds an entity under the names that running text gives it."""
+
+import pytest
+
+from indexer.index import Index
+from linker import Document, Entry, Span, build_index
+from linker.batch import Batch
+from linker.candidates.fielded import MOST_CANDIDATES, fielded_candidates
+
+ENTRIES = [
+    Entry("Acme Anvils Corporation", type="ORG"),
+    Entry("Ministry of Weather", type="ORG"),
+    Entry("Northern Kite Federation", type="ORG"),
+    Entry("Ada Maria Röe", type="PER"),
+    Entry("Tomas Quintero", type="PER"),
+    Entry("Kleisthenos", type="PER"),
+    Entry("Florida", type="GPE"),
+    *(Entry(f"Eastwick, County {number}", type="GPE") for number in range(80)),
+    Entry("Eastwick, Oregon", type="GPE"),
+]
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("candidates")
+    build_index(folder, ENTRIES)
+    return Index.open(folder)
+
+
+def titles(index, marked):
+    start, end = marked.index("["), marked.index("]") - 1
+    document = Document(marked.replace("[", "").replace("]", ""), spans=(Span(start, end),))
+    return [index.label(row).title for row in fielded_candidates(Batch(index, [document])).rows.tolist()]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Shares of [Acme Anvils Inc] fell.", "Acme Anvils Corporation"),
+        ("Ask the [Weather Ministry] first.", "Ministry of Weather"),
+        ("The [NKF] met.", "Northern Kite Federation"),
+        ("We asked [Ada Roe] about it.", "Ada Maria Röe"),
+        ("We asked [Mr. Quintero] about it.", "Tomas Quintero"),
+        ("We asked [T. Quintero] about it.", "Tomas Quintero"),
+        ("We asked [Harbour Board Treasurer Tomas Quintero] about it.", "Tomas Quintero"),
+        ("Mayor Tomas Quintero came in. Then the [Mayor] sat down.", "Tomas Quintero"),
+        ("The laws of [Clisthenes] held.", "Kleisthenos"),
+        ("It rained in Tampa, [Fla.] on Monday.", "Florida"),
+        ("It rained in [Eastwick], Ore., on Monday.", "Eastwick, Oregon"),
+        ("It rained in [Eastwick] in Oregon.", "Eastwick, Oregon"),
+    ],
+)
+def test_the_entity_is_the_first_candidate(index, text, title):
+    assert titles(index, text)[0] == title
+
+
+def test_a_common_name_gets_a_limited_list(index):
+    assert len(titles(index, "It rained in [Eastwick].")) == MOST_CANDIDATES
+
+
+@pytest.mark.parametrize("name", ["*", '"', "OR", "names:ada", "AC/DC", "C++", "\\", "~2", "(", "😀"])
+def test_query_syntax_is_only_text(index, name):
+    assert set(titles(index, f"We saw [{name}] there.")) <= {"Ada Maria Röe"}
