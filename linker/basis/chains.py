@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, MISCELLANEOUS
 from indexer.store.name_table import Matches
-from indexer.store.schema import GIVEN_KINDS, Space, Trait
+from indexer.store.schema import GIVEN_KINDS, Space
 from indexer.text.bags import Floats
 from indexer.text.tokens import Flags, Ints
 from indexer.text.variants import core_words, without_titles
 from linker.basis.contexts import Contexts, read_contexts
 from linker.batch import Batch
+from linker.candidates.pairs import can_be_meant
 from linker.mentions.chains import Relation
 
 
@@ -29,13 +30,6 @@ class Spelling(IntEnum):
     """The core of the query's own name, when the chain has a longer one."""
 
 
-def can_be_meant(index: Index, rows: Ints) -> Flags:
-    """Not a disambiguation page, nor while training a target that only reserved pages link to."""
-    records = index.records(rows)
-    is_seen = (records["links"] > 0) | (records["reserved_links"] == 0) | ((records["traits"] & Trait.IN_KB) > 0)
-    return is_seen & ((records["traits"] & Trait.DISAMBIGUATION) == 0)
-
-
 @dataclass(frozen=True)
 class Anchors:
     """What some strings link to. A title or alias counts as one link, so a KB without links has probabilities too."""
@@ -46,7 +40,7 @@ class Anchors:
     @classmethod
     def of(cls, index: Index, space: Space, strings: list[str]) -> Self:
         matches = index.look_up(space, strings)
-        matches = matches.where(can_be_meant(index, matches.rows))
+        matches = matches.where(can_be_meant(index.records(matches.rows)))
         matches.links[:] += (matches.kinds & GIVEN_KINDS) > 0
         return cls(matches, matches.totals(len(strings)))
 

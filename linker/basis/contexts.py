@@ -10,7 +10,7 @@ from indexer.text.bags import Bags, Floats, ranges
 from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import TERM_BITS, Ints, Tokens
 from indexer.text.weighting import Weighting
-from linker.basis.states import expanded_terms
+from linker.mentions.states import expanded_terms
 
 TERMS_EACH_SIDE = 10
 ENTITIES_EACH_SIDE = 5

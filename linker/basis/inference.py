@@ -20,10 +20,9 @@ from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.decision import Decision
 from linker.nil.strategy import Cluster, NilStrategy, nil_id
-from linker.ranking.ranking import NO_PAIR, Evidence, Ranking, best_pairs, in_kb
+from linker.ranking.ranking import MOST_CONFIDENT, NO_PAIR, Evidence, Ranking, best_pairs, grouped_evidence, in_kb
 from linker.records import Document
 
-_MOST_CONFIDENT = 0.9999
 _PAIRS_AT_ONCE = 20_000
 
 
@@ -98,7 +97,7 @@ class Basis:
             first, second = (unseeded if pair == NO_PAIR else of_pairs[pair] for pair in (winner, rival))
             return grouped_evidence(self.model.features, first - second)
 
-        return Ranking(probabilities, choices, np.minimum(confidences, _MOST_CONFIDENT).astype(np.float32), evidence)
+        return Ranking(probabilities, choices, np.minimum(confidences, MOST_CONFIDENT).astype(np.float32), evidence)
 
     def profiles(self, batch: Batch, decisions: Sequence[Decision]) -> list[Profile]:
         scored = self._scored[batch]
@@ -108,15 +107,6 @@ class Basis:
         chosen = np.where(has_label[:, None], scored.best_contributions, scored.new_contributions)
         numbers = (scored.new_contributions.sum(axis=1), scored.kb_odds, scored.nil_odds)
         return list(map(Profile, chains, chosen, *(own.tolist() for own in numbers)))
-
-
-def grouped_evidence(features: Sequence[str], differences: Floats) -> Evidence:
-    groups: dict[str, float] = {}
-    for feature, share in zip(features, differences.tolist(), strict=True):
-        group = feature.partition("/")[0]
-        groups[group] = groups.get(group, 0.0) + share
-    weighty = [(group, round(share, 2)) for group, share in groups.items() if abs(share) >= 0.05]
-    return tuple(sorted(weighty, key=lambda item: -item[1]))
 
 
 class IncrementalClustering(NilStrategy):
@@ -145,9 +135,7 @@ class IncrementalClustering(NilStrategy):
                     evidence = grouped_evidence(self._basis.model.features, contributions[best] - profile.contributions)
                     decision.explanation = replace(decision.explanation, evidence=evidence)
                 nil_odds = profile.nil_odds + np.exp(scores - profile.new_score).sum()
-                confidence = min(
-                    self._basis.truly_nil * float(nil_odds / (nil_odds + profile.kb_odds)), _MOST_CONFIDENT
-                )
+                confidence = min(self._basis.truly_nil * float(nil_odds / (nil_odds + profile.kb_odds)), MOST_CONFIDENT)
                 cluster = self._clusters.add(chain, similar[best])
                 return Cluster(nil_id(cluster.number), cluster.label, round(confidence, 4))
         if not decision.is_nil:

@@ -7,7 +7,7 @@ from indexer.store.schema import GIVEN_KINDS, Kind, Trait
 from indexer.text.bags import ranks
 from indexer.text.folding import folded_words
 from linker.batch import Batch
-from linker.candidates.pairs import Pairs
+from linker.candidates.pairs import Pairs, can_be_meant
 from linker.mentions.forms import Form
 
 MOST_CANDIDATES = 50
@@ -37,10 +37,8 @@ def fielded_candidates(batch: Batch) -> Pairs:
     hits = dict(zip(distinct, batch.index.search(distinct, MOST_CANDIDATES), strict=True))
     pairs = Pairs.from_hits([hits[query] for query in queries])
     records = batch.index.records(pairs.rows)
-    # While training, a target that only reserved pages link to is one that the index never saw.
-    unseen = (records["links"] == 0) & (records["reserved_links"] > 0)
-    kept = ((records["traits"] & Trait.IN_KB) > 0) | (~unseen & (ranks(pairs.mentions) < _RANKS_OPEN_TO_OUTSIDERS))
-    return pairs.where(kept & ((records["traits"] & Trait.DISAMBIGUATION) == 0))
+    is_worth_weighing = ((records["traits"] & Trait.IN_KB) > 0) | (ranks(pairs.mentions) < _RANKS_OPEN_TO_OUTSIDERS)
+    return pairs.where(is_worth_weighing & can_be_meant(records))
 
 
 def fielded_queries(batch: Batch) -> list[str]:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from indexer.text.bags import Bags
 from indexer.text.tokens import Ints, Tokens
 
 _STATES = """
@@ -31,3 +32,12 @@ def abbreviated_states(tokens: Tokens) -> tuple[Ints, list[str]]:
     found = list(_ABBREVIATION.finditer(tokens.text))
     places = np.searchsorted(tokens.starts, [match.start(1) for match in found])
     return places, [_FULL_NAMES[match[1]] for match in found]
+
+
+def expanded_terms(tokens: Tokens) -> Bags:
+    """A bag for each word: its term, and for a state's abbreviation also the terms of the full name (Basis §3.2.4)."""
+    places, names = abbreviated_states(tokens)
+    states = Tokens(names)
+    before = places[states.owners]
+    words = np.insert(np.arange(len(tokens)), before, before)
+    return Bags(words, np.insert(tokens.terms, before, states.terms), np.ones(len(words), np.float32))

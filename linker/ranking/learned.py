@@ -10,7 +10,7 @@ from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.features.extraction import extract
 from linker.ranking.network import Network, softmax_with_none
-from linker.ranking.ranking import NO_PAIR, Evidence, Ranking, in_kb, likeliest_answer
+from linker.ranking.ranking import NO_PAIR, Evidence, Ranking, grouped_evidence, in_kb, likeliest_answer
 
 SHIPPED_MODELS = Path(__file__).parent.parent / "models"
 _PATH_STEPS = 8
@@ -53,9 +53,4 @@ class _Explainer:
         gradient = np.ones_like(layers[-1])
         for depth in reversed(range(len(network.weights))):
             gradient = gradient @ network.weights[depth].swapaxes(1, 2) * (layers[depth] > 0 if depth else 1)
-        groups: dict[str, float] = {}
-        for feature, share in zip(network.features, (gradient.mean(axis=(0, 1)) * change).tolist(), strict=True):
-            group = feature.partition("/")[0]
-            groups[group] = groups.get(group, 0.0) + share
-        weighty = [(group, round(share, 2)) for group, share in groups.items() if abs(share) >= 0.05]
-        return tuple(sorted(weighty, key=lambda item: -item[1]))
+        return grouped_evidence(network.features, gradient.mean(axis=(0, 1)) * change)

@@ -1,6 +1,6 @@
 """A ranker's verdict on a batch, and the two rules that turn probabilities into answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from linker.candidates.pairs import Pairs
 Evidence = tuple[tuple[str, float], ...]
 NO_PAIR = -1
 # Never certain: a name can be unknown to the index while its entity is in the KB.
-_MOST_CONFIDENT = 0.9999
+MOST_CONFIDENT = 0.9999
 
 
 @dataclass(frozen=True)
@@ -62,4 +62,14 @@ def likeliest_answer(mentions: Ints, probabilities: Floats, inside: Flags, count
     title, title_probability = best_pairs(mentions, probabilities, ~inside, count)
     nil = 1 - np.bincount(mentions, probabilities * inside, count)
     choices = np.where(entry_probability > nil, entry, np.where(title_probability > nil / 2, title, NO_PAIR))
-    return choices, np.clip(np.maximum(entry_probability, nil), 0, _MOST_CONFIDENT).astype(np.float32)
+    return choices, np.clip(np.maximum(entry_probability, nil), 0, MOST_CONFIDENT).astype(np.float32)
+
+
+def grouped_evidence(features: Sequence[str], differences: Floats) -> Evidence:
+    """Each feature's share of a difference in score, summed by the group before the slash in its name."""
+    groups: dict[str, float] = {}
+    for feature, share in zip(features, differences.tolist(), strict=True):
+        group = feature.partition("/")[0]
+        groups[group] = groups.get(group, 0.0) + share
+    weighty = [(group, round(share, 2)) for group, share in groups.items() if abs(share) >= 0.05]
+    return tuple(sorted(weighty, key=lambda item: -item[1]))
