@@ -60,11 +60,10 @@ def update_index(
 
     Each alias is a name, and an id or title. An open `Linker` sees the changes after `refresh`.
     """
-    from indexer.build.sources import checked
     from indexer.build.updater import Changes, update
 
     changes = Changes(
-        entries={_ORIGIN: checked(_entries(entries), _ORIGIN)},
+        entries={_ORIGIN: _entries(entries)},
         remove=strings(remove, "remove"),
         add_aliases=_pairs(add_aliases, "add_aliases"),
         remove_aliases=_pairs(remove_aliases, "remove_aliases"),

@@ -8,6 +8,7 @@ import numpy as np
 from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, MISCELLANEOUS
+from indexer.text.bags import Floats
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs, no_candidates
 from linker.decision import Decision
@@ -31,7 +32,7 @@ class Pipeline:
     def __init__(self, index: Index, settings: Settings) -> None:
         if settings.nil not in (None, *NIL_STRATEGIES):
             raise KblinkError(f"there is no NIL strategy {settings.nil!r}. Choose one of {', '.join(NIL_STRATEGIES)}.")
-        if not 0 <= settings.min_confidence <= 1:
+        if not 0 <= (settings.min_confidence or 0) <= 1:
             raise KblinkError(f"the least confidence is {settings.min_confidence}. Give a number from 0 to 1.")
         if settings.language:
             language_code(settings.language)
@@ -42,7 +43,7 @@ class Pipeline:
     def decide(self, documents: Sequence[Document], explain: bool = False) -> list[Decided]:
         prepared = prepare(documents, self.index, self.settings)
         batch = Batch(self.index, [one.readable for one in prepared], not self.settings.no_wiki_text)
-        decisions = self._decide(batch, explain) if len(batch) else []
+        decisions = self._decide(batch, self._min_confidences(documents)[batch.owners], explain) if len(batch) else []
         decided, start = [], 0
         for document, readable in prepared:
             own = decisions[start : start + len(readable.spans or ())]
@@ -59,9 +60,14 @@ class Pipeline:
             pairs = pairs.where(types != ENTITY_TYPES.index(MISCELLANEOUS))
         return pairs
 
-    def _decide(self, batch: Batch, explain: bool) -> list[Decision]:
+    def _min_confidences(self, documents: Sequence[Document]) -> Floats:
+        if self.settings.min_confidence is not None:
+            return np.full(len(documents), self.settings.min_confidence)
+        return np.array([self.system.min_confidence_when_found * (one.spans is None) for one in documents])
+
+    def _decide(self, batch: Batch, min_confidences: Floats, explain: bool) -> list[Decision]:
         pairs = self.candidates(batch)
-        ranking = self._without_unsure_links(batch, pairs, self.system.ranker(batch, pairs))
+        ranking = self._without_unsure_links(batch, pairs, self.system.ranker(batch, pairs), min_confidences)
         rows = np.append(pairs.rows, NO_PAIR)[ranking.choices].tolist()
         labels = {row: self.index.label(row) for row in set(rows) - {NO_PAIR}}
         decisions = [
@@ -80,11 +86,11 @@ class Pipeline:
         self.new_nil_strategy().describe(batch, decisions)
         return decisions
 
-    def _without_unsure_links(self, batch: Batch, pairs: Pairs, ranking: Ranking) -> Ranking:
-        if not self.settings.min_confidence:
+    def _without_unsure_links(self, batch: Batch, pairs: Pairs, ranking: Ranking, min_confidences: Floats) -> Ranking:
+        if not min_confidences.any():
             return ranking
         inside = in_kb(batch, pairs)
-        unsure = np.append(inside, False)[ranking.choices] & (ranking.confidences < self.settings.min_confidence)
+        unsure = np.append(inside, False)[ranking.choices] & (ranking.confidences < min_confidences)
         nil = np.clip(1 - np.bincount(pairs.mentions, ranking.probabilities * inside, len(batch)), 0, 1)
         choices, confidences = np.where(unsure, NO_PAIR, ranking.choices), np.where(unsure, nil, ranking.confidences)
         return replace(ranking, choices=choices, confidences=confidences)

@@ -11,8 +11,8 @@ class Settings:
     """`context`, `n1` or `n2`. By default, the system's own."""
     model: Path | None = None
     """A model from `train-linker`, in place of the shipped one."""
-    min_confidence: float = 0.0
-    """A link that is less probable becomes NIL."""
+    min_confidence: float | None = None
+    """A link that is less probable becomes NIL. By default the system's own for found names, and 0 for given ones."""
     no_kb: bool = False
     no_wiki_text: bool = False
     drop_miscellaneous: bool = False

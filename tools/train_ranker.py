@@ -9,7 +9,7 @@ from linker.training.fitting import fit, fresh_network
 from linker.training.table import Table
 from tools.ranker_training.mixture import Part, parts
 
-HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = 40, 4, 4, 0.004
+HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (64, 32), 3, 7, 0.004
 TFIDF_GROUPS = ("link prior", "name match", "fuller name", "text TF-IDF", "link context TF-IDF", "facts and qualifier")
 # Wikipedia's ordinary links are easier than what users bring.
 _CALIBRATING_KINDS = ("gum", "contested")
@@ -19,7 +19,7 @@ def in_groups(features: Sequence[str], groups: Sequence[str]) -> list[str]:
     return [feature for feature in features if feature.partition("/")[0] in groups]
 
 
-def trained(table: Table, features: Sequence[str], members: int, hidden: Sequence[int] = (HIDDEN_UNITS,)) -> Network:
+def trained(table: Table, features: Sequence[str], members: int, hidden: Sequence[int] = HIDDEN_UNITS) -> Network:
     """Each member meets the examples in its own order."""
     networks = [
         fit(fresh_network(table, features, hidden, 1, seed), table, EPOCHS, RATE, seed) for seed in range(members)
@@ -40,7 +40,7 @@ def shipped(data: list[Part], features: Sequence[str], members: int, hidden: Seq
 
 def main(data: list[Part]) -> None:
     features = data[0].training.features
-    shipped(data, features, MEMBERS, (HIDDEN_UNITS,)).save(SHIPPED_MODELS / "default.npz")
+    shipped(data, features, MEMBERS, HIDDEN_UNITS).save(SHIPPED_MODELS / "default.npz")
     linear = [*in_groups(features, TFIDF_GROUPS), "situation/in KB"]
     shipped([part for part in data if part.condition == "full"], linear, 1, ()).save(SHIPPED_MODELS / "tfidf.npz")
 

@@ -103,7 +103,7 @@ def _count(
         statistics = pool.submit(learn_statistics, scratch / "sample.parquet")
         class_types = pool.submit(type_classes, counting.fact_names_by_class(database))
         steps: list[Callable[[], None]] = [
-            partial(remapper.remap, database),
+            partial(remapper.remap, database, scratch),
             partial(counting.count_links, database, sources),
             partial(counting.number_entities, database, sources),
             partial(counting.number_links, database),

@@ -60,7 +60,7 @@ def describe(
     rows["traits"] = list(map(_traits, entities, qualifiers))
     link_topics = topics([vectors[Vector.LINK_TEXT], vectors[Vector.LINK_NEIGHBOURS]], len(rows))
     rows["topic"], rows["link_topic"] = ((unit_rows(matrix) * 127).round() for matrix in (entry_topics, link_topics))
-    types = _type_probabilities(entries, class_types)
+    types = type_probabilities(entries, class_types)
     rows["types"] = (types * 255).round()
 
     table, records, labels = NameTable(first_row), [], []
@@ -108,7 +108,7 @@ def _traits(entity: Entity, qualifier: str) -> int:
     )
 
 
-def _type_probabilities(entries: Sequence[Entry], class_types: Mapping[str, str]) -> Floats:
+def type_probabilities(entries: Sequence[Entry], class_types: Mapping[str, str]) -> Floats:
     """The KB's own type is trusted. Otherwise the guess from name and text is mixed with the infobox class's type."""
     names = [f"{entry.name} ({entry.type})" if entry.type else entry.name for entry in entries]
     types = guess_types(names, [entry.text for entry in entries])

@@ -1,11 +1,15 @@
 """The remapper: one title, here called a handle, for each group of titles that redirects and sitelinks connect."""
 
+from pathlib import Path
+
 from indexer.build.database import Database, quoted
-from indexer.build.staging import UNTITLED, Source
+from indexer.build.namesakes import are_namesakes
+from indexer.build.staging import RECORD_PLACE, UNTITLED, Source, staged_entries
 from indexer.errors import InputError
 
 # Each round doubles the length of the redirect chains that are followed.
 _ROUNDS = 3
+_PAIRS_AT_ONCE = 2_000
 
 
 def refuse_duplicate_ids(database: Database) -> None:
@@ -24,7 +28,7 @@ def duplicate_id(entity_id: str, first_origin: str, origin: str) -> InputError:
     return InputError(origin, f"the id {entity_id!r} occurs {where}. Give each entry an id of its own.")
 
 
-def remap(database: Database) -> None:
+def remap(database: Database, scratch: Path) -> None:
     """Make the tables `remap(title, handle)`, for titles that change, and `handles(number, handle, …)` for entries."""
     database.execute(f"""
         CREATE TABLE kb_titles AS SELECT DISTINCT title FROM entries WHERE source < {Source.ARTICLE} AND title <> '';
@@ -61,9 +65,31 @@ def remap(database: Database) -> None:
             SELECT wish, count(*) AS claimants, min(number) FILTER (NOT by_name) AS holder
             FROM wishes WHERE source = {Source.KB} GROUP BY wish
         )
-        SELECT number, source, id, is_disambiguation, CASE
+        SELECT number, source, id, is_disambiguation, by_name, CASE
             WHEN source = {Source.KB} AND (claimants = 1 OR holder = number) THEN wish
             WHEN source <> {Source.KB} AND NOT by_name THEN wish
             ELSE {quoted(UNTITLED)} || id END AS handle
         FROM wishes LEFT JOIN claims USING (wish)
     """)
+    _part_namesakes(database, scratch)
+
+
+def _part_namesakes(database: Database, scratch: Path) -> None:
+    """An entry gives back a title that it took by name, if the title's article or item is of another type."""
+    places = ", ".join(f"{side}.{column}" for side in ("own", "other") for column in RECORD_PLACE.split(", "))
+    pairs = database.sql(f"""
+        WITH claimants AS (
+            SELECT handle, {RECORD_PLACE} FROM entries JOIN handles USING (number)
+            WHERE by_name AND handles.source = {Source.KB}
+        )
+        SELECT {places} FROM entries other JOIN handles USING (number) JOIN claimants own USING (handle)
+        WHERE other.source <> {Source.KB} AND NOT other.is_disambiguation
+    """)
+    parted: list[int] = []
+    for batch in pairs.to_arrow_reader(_PAIRS_AT_ONCE):
+        own, other = (staged_entries(scratch, batch.select(columns)) for columns in ([0, 1, 2], [3, 4, 5]))
+        parted += batch[0].to_numpy()[are_namesakes(own, other)].tolist()
+    if parted:
+        database.execute(
+            f"UPDATE handles SET handle = {quoted(UNTITLED)} || id WHERE number IN (SELECT unnest(?))", [parted]
+        )

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from indexer.build.description import Description, describe
+from indexer.build.namesakes import are_namesakes
 from indexer.build.remapper import duplicate_id
 from indexer.build.segment_writer import ROWS_AT_ONCE, write_segment
 from indexer.build.sources import LONGEST_NAME, checked, merged
@@ -122,17 +123,20 @@ class _Delta:
             entity.entry = replace(entry, title=old.title, qid=entry.qid or old.qid, url=url)
             return
         names = [] if row is None else self._release(row)
-        row = self._moved[Space.ID, entry.id] = self._claim(entry.title or canonical_title(entry.name))
+        row = self._moved[Space.ID, entry.id] = self._claim(entry)
         entity = self._edit(row)
         described = entry if entity.is_disambiguation else merged(entry, entity.entry)
         entity.entry, entity.is_disambiguation = replace(described, title=entity.entry.title), False
         entity.names += names
 
-    def _claim(self, title: str) -> int:
+    def _claim(self, entry: Entry) -> int:
         """The row for a new entry: that of the link target with its title, whose anchors it gets, or a new one."""
+        title = entry.title or canonical_title(entry.name)
         holder = self._find(Space.TITLE, title)
         for row in self._redirected(title) if holder is None else [holder]:
-            if not self._peek(row).in_kb:
+            target = self._peek(row)
+            is_own = entry.title or target.is_disambiguation or not are_namesakes([entry], [target.entry])[0]
+            if not target.in_kb and is_own:
                 return row
         row, self._next_row = self._next_row, self._next_row + 1
         self._entities[row] = Entity(Entry(title, title=title if holder is None else ""))

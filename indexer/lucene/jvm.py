@@ -3,7 +3,7 @@
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
@@ -26,7 +26,11 @@ _QUIET = (
 _FOR_SEARCHING = ("-XX:TieredStopAtLevel=1", "-Xmn8m")
 _FOR_WRITING = ("-Xmn32m",)
 
-_starting = threading.Lock()
+_HIT = re.compile(r"doc=(\d+)")
+
+# Re-entrant, since the garbage collector may close an index in the middle of a call.
+_calling = threading.RLock()
+_this_thread = threading.local()
 _owner_process: int | None = None
 
 
@@ -36,14 +40,18 @@ def start_jvm(heap: str = DEFAULT_HEAP, for_writing: bool = False) -> None:
     if not re.fullmatch(r"(?i)[1-9]\d*g|[1-9]\d{2,}m", heap):
         raise KblinkError(f"{heap!r} is not a heap size. Give one of at least 100m, such as 512m or 4g.")
     refuse_after_fork()
-    with _starting:
+    with _calling:
         if _owner_process is None:
             _launch([f"-Xmx{heap}", *(_FOR_WRITING if for_writing else _FOR_SEARCHING)])
             _owner_process = os.getpid()
 
 
+def is_forked() -> bool:
+    return _owner_process not in (None, os.getpid())
+
+
 def refuse_after_fork() -> None:
-    if _owner_process not in (None, os.getpid()):
+    if is_forked():
         raise KblinkError(
             "this process was forked after kblink started Java, which can't run in a fork. "
             'Use multiprocessing.get_context("spawn"), or open the index after forking.'
@@ -87,14 +95,37 @@ def open_directory(folder: Path) -> Any:
     )
 
 
-@contextmanager
-def java_errors(problem: str) -> Iterator[None]:
-    """Turn Java's exceptions into ours."""
-    start_jvm()
-    from jnius import JavaException
+def doc_ids(hits: Any) -> list[int]:
+    """One string for all of a search's hits is far cheaper than a Python proxy for each."""
+    listing = java_class("org.apache.commons.lang3.builder.ToStringBuilder").reflectionToString(hits)
+    return list(map(int, _HIT.findall(listing)))
 
+
+class _Attachment:
+    """Ends with its thread. Java would otherwise keep the thread, and its guards on a stack that is used again."""
+
+    def __init__(self, detach: Callable[[], None]) -> None:
+        self._detach, self._thread = detach, threading.current_thread()
+
+    def __del__(self, current: Callable[[], int] = threading.get_ident) -> None:
+        if self._thread.ident == current():
+            self._detach()
+
+
+@contextmanager
+def using_java(problem: str) -> Iterator[None]:
+    """Every call into Java goes inside this, which also turns Java's exceptions into ours.
+
+    pyjnius keeps a call's receiver on the method, which all objects of a class share. Two threads would swap them.
+    """
+    start_jvm()
+    from jnius import JavaException, detach
+
+    if threading.current_thread() is not threading.main_thread() and not hasattr(_this_thread, "attachment"):
+        _this_thread.attachment = _Attachment(detach)
     try:
-        yield
+        with _calling:
+            yield
     except JavaException as error:
         cause = f"{error.classname.rpartition('.')[2]}: {(error.innermessage or '').partition(chr(10))[0]}"
         raise KblinkError(f"{problem} ({cause})") from error

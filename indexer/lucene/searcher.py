@@ -1,15 +1,12 @@
 """Searching Lucene with few calls into Java, since each costs as much as a small query."""
 
-import re
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from indexer.lucene.jvm import java_class, java_errors, open_directory, refuse_after_fork
+from indexer.lucene.jvm import doc_ids, is_forked, java_class, open_directory, using_java
 from indexer.lucene.query import Field
 
-_HIT = re.compile(r"doc=(\d+)")
 _DAMAGED = "the index is damaged. Build it again"
 # Anserini stores a field of this name without indexing it.
 STORED_FIELD = "entity"
@@ -19,7 +16,7 @@ class LuceneSearcher:
     """Searches the Lucene folders of an index as one. A hit's doc id is its row."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
-        with java_errors(_DAMAGED):
+        with using_java(_DAMAGED):
             directory_reader = java_class("org.apache.lucene.index.DirectoryReader")
             readers = [directory_reader.open(open_directory(folder)) for folder in folders]
             self._reader = java_class("org.apache.lucene.index.MultiReader")(*readers)
@@ -28,10 +25,7 @@ class LuceneSearcher:
             self._by_text = self._searcher(saturation=1.2, length_weight=0.5)
             analyzer = java_class("org.apache.lucene.analysis.core.WhitespaceAnalyzer")()
             self._parser = java_class("org.apache.lucene.queryparser.classic.QueryParser")(Field.TEXT.value, analyzer)
-            self._printer = java_class("org.apache.commons.lang3.builder.ToStringBuilder")
             self._stored = self._reader.storedFields()
-        # The parser and the stored fields' reader both keep state.
-        self._lock = threading.Lock()
 
     def _searcher(self, saturation: float, length_weight: float) -> Any:
         searcher = java_class("org.apache.lucene.search.IndexSearcher")(self._reader.getContext())
@@ -42,21 +36,15 @@ class LuceneSearcher:
 
     def search(self, queries: Sequence[str], limit: int, full_text: bool = False) -> list[list[int]]:
         """The best rows for each query, best first."""
-        refuse_after_fork()
         searcher = self._by_text if full_text else self._by_name
-        with self._lock, java_errors("the search failed"):
-            return [self._hits(searcher, query, limit) if query else [] for query in queries]
-
-    def _hits(self, searcher: Any, query: str, limit: int) -> list[int]:
-        hits = searcher.search(self._parser.parse(query), limit)
-        # One string for all hits is far cheaper than a Python proxy for each.
-        return list(map(int, _HIT.findall(self._printer.reflectionToString(hits))))
+        with using_java("the search failed"):
+            return [doc_ids(searcher.search(self._parser.parse(query), limit)) if query else [] for query in queries]
 
     def stored(self, row: int) -> str:
-        refuse_after_fork()
-        with self._lock, java_errors(_DAMAGED):
+        with using_java(_DAMAGED):
             return str(self._stored.document(row).get(STORED_FIELD))
 
     def close(self) -> None:
-        with self._lock:
-            self._reader.close()
+        if not is_forked():
+            with using_java(_DAMAGED):
+                self._reader.close()

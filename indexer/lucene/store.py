@@ -1,16 +1,14 @@
 """Texts kept in Lucene under their keys. A commit is atomic and durable, and readers see the latest one."""
 
 import hashlib
-import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexer.lucene.jvm import java_class, java_errors, open_directory, refuse_after_fork
+from indexer.lucene.jvm import doc_ids, java_class, open_directory, using_java
 from indexer.lucene.query import Field
 
 _KEY, _VALUE, _RANK = "key", "value", "rank"
-_HIT = re.compile(r"doc=(\d+)")
 
 
 class Record(NamedTuple):
@@ -43,7 +41,7 @@ class StoreReader:
 
     def __init__(self, folder: Path, problem: str) -> None:
         self._problem = problem
-        with java_errors(problem):
+        with using_java(problem):
             self._directory = open_directory(folder)
             self._analyzer = _lucene("analysis.core.WhitespaceAnalyzer")()
             self._read_with(self._open())
@@ -58,26 +56,30 @@ class StoreReader:
 
     def values(self, keys: Collection[str]) -> list[str]:
         """Those of the keys that exist, in no particular order."""
-        refuse_after_fork()
-        with java_errors(self._problem):
-            return list(self._values(self._searcher.search(_any_key(keys), len(keys)))) if keys else []
+        with using_java(self._problem):
+            docs = doc_ids(self._searcher.search(_any_key(keys), len(keys))) if keys else []
+            return list(map(self._value_of, docs))
 
     def search(self, query: str, limit: int | None = None) -> Iterator[str]:
         """The values whose tags match a query of `indexer.lucene.query` on `Field.TEXT`, highest rank first."""
-        with java_errors(self._problem):
+        with using_java(self._problem):
             parsed = _lucene("queryparser.classic.QueryParser")(Field.TEXT.value, self._analyzer).parse(query)
             count = self._searcher.count(parsed)
-            if count := count if limit is None else min(count, limit):
-                by_rank = _lucene("search.SortField")(_RANK, _lucene("search.SortField$Type").LONG, True)
-                yield from self._values(self._searcher.search(parsed, count, _lucene("search.Sort")(by_rank)))
+            if not (count := count if limit is None else min(count, limit)):
+                return
+            by_rank = _lucene("search.SortField")(_RANK, _lucene("search.SortField$Type").LONG, True)
+            docs = doc_ids(self._searcher.search(parsed, count, _lucene("search.Sort")(by_rank)))
+        for doc in docs:
+            with using_java(self._problem):
+                value = self._value_of(doc)
+            yield value
 
-    def _values(self, hits: Any) -> Iterator[str]:
-        listing = java_class("org.apache.commons.lang3.builder.ToStringBuilder").reflectionToString(hits)
-        for doc in map(int, _HIT.findall(listing)):
-            yield self._stored.document(doc).get(_VALUE)
+    def _value_of(self, doc: int) -> str:
+        return self._stored.document(doc).get(_VALUE)
 
     def close(self) -> None:
-        self._reader.close()
+        with using_java(self._problem):
+            self._reader.close()
 
 
 class StoreWriter(StoreReader):
@@ -87,14 +89,15 @@ class StoreWriter(StoreReader):
         self._create = create
         super().__init__(folder, problem)
         # Java objects are dear to make from Python, so each record reuses these.
-        unstored = _lucene("document.Field$Store").NO
-        self._key = _lucene("document.StringField")(_KEY, "", unstored)
-        self._value = _lucene("document.StoredField")(_VALUE, "")
-        self._tags = _lucene("document.TextField")(Field.TEXT.value, "", unstored)
-        self._rank = _lucene("document.NumericDocValuesField")(_RANK, 0)
-        self._document = _lucene("document.Document")()
-        for field in (self._key, self._value, self._tags, self._rank):
-            self._document.add(field)
+        with using_java(problem):
+            unstored = _lucene("document.Field$Store").NO
+            self._key = _lucene("document.StringField")(_KEY, "", unstored)
+            self._value = _lucene("document.StoredField")(_VALUE, "")
+            self._tags = _lucene("document.TextField")(Field.TEXT.value, "", unstored)
+            self._rank = _lucene("document.NumericDocValuesField")(_RANK, 0)
+            self._document = _lucene("document.Document")()
+            for field in (self._key, self._value, self._tags, self._rank):
+                self._document.add(field)
 
     def _open(self) -> Any:
         config = _lucene("index.IndexWriterConfig")(self._analyzer)
@@ -108,8 +111,7 @@ class StoreWriter(StoreReader):
 
     def commit(self, records: Sequence[Record], replaced: Collection[str]) -> None:
         """Add the records and drop the old ones under the `replaced` keys, all or nothing."""
-        refuse_after_fork()
-        with java_errors(self._problem):
+        with using_java(self._problem):
             if replaced:
                 self._writer.deleteDocuments(_any_key(replaced))
             for key, value, tags, rank in records:
@@ -125,6 +127,6 @@ class StoreWriter(StoreReader):
 
     def close(self) -> None:
         """What is not committed is dropped."""
-        with java_errors(self._problem):
+        with using_java(self._problem):
             super().close()
             self._writer.rollback()

@@ -6,7 +6,7 @@ from types import TracebackType
 from typing import Self
 
 from indexer.errors import KblinkError
-from indexer.lucene.jvm import java_class, java_errors
+from indexer.lucene.jvm import java_class, using_java
 
 # The more that is buffered, the less there is to merge.
 _HEAP_SHARE_FOR_BUFFER = 0.35
@@ -20,7 +20,7 @@ class LuceneWriter:
 
     def __init__(self, folder: Path, fields: Sequence[str]) -> None:
         self._folder = folder
-        with java_errors(_FAILED):
+        with using_java(_FAILED):
             from pyserini.index.lucene import LuceneIndexer
 
             arguments = ["-index", str(folder), "-pretokenized", "-fields", *fields]
@@ -33,7 +33,7 @@ class LuceneWriter:
             config.setRAMBufferSizeMB(min(heap_megabytes * _HEAP_SHARE_FOR_BUFFER, _MOST_BUFFER_MEGABYTES))
 
     def add(self, records: list[str]) -> None:
-        with java_errors(_FAILED):
+        with using_java(_FAILED):
             added = self._indexer.object.addRawDocuments(records)
         if added != len(records):
             raise KblinkError(f"{_FAILED} (it took {added} of {len(records)} entries)")
@@ -42,7 +42,7 @@ class LuceneWriter:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
-        with java_errors(_FAILED):
+        with using_java(_FAILED):
             if error:
                 self._writer.rollback()
             else:

@@ -15,7 +15,10 @@ def type_agreement(view: PairView) -> Columns:
     columns = view.with_margins(dict(zip(("agreement", "context agrees", "head agrees"), agreement, strict=True)))
     for at, name in enumerate(ENTITY_TYPES):
         columns |= {f"entity is {name}": entity[:, at], f"mention is {name}": mention[:, 0, at]}
-    return columns | {"head is PER": mention[:, 2, 0]}
+    return columns | {
+        "head is PER": mention[:, 2, 0],
+        "head is alike": np.einsum("ik,ik->i", mention[:, 0], mention[:, 2]),
+    }
 
 
 def _at(flags: Flags, positions: np.ndarray) -> Flags:

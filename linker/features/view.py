@@ -90,7 +90,7 @@ class PairView:
     def likeness_to_usual_entry(self) -> Floats:
         """A link target outside the KB that is just like a KB entry is probably that entry under another title."""
         weights = self._usualness * self.in_kb
-        leaders, _ = best_pairs(self.mentions - self.mentions[0], weights, weights >= 0, np.ptp(self.mentions) + 1)
+        leaders, _ = best_pairs(self.mentions - self.mentions[0], weights, weights >= 0, int(np.ptp(self.mentions)) + 1)
         topics = self.records["topic"].astype(np.float32) + self.records["link_topic"]
         topics = unit_rows(topics)
         return np.einsum("ij,ij->i", topics, topics[leaders[self.mentions - self.mentions[0]]])

@@ -10,7 +10,8 @@ from linker.systems.system import System
 
 def default(settings: Settings) -> System:
     """A network over all features."""
-    return System(fielded_candidates, LearnedRanker(settings.model or SHIPPED_MODELS / "default.npz"), ByContext)
+    ranker = LearnedRanker(settings.model or SHIPPED_MODELS / "default.npz")
+    return System(fielded_candidates, ranker, ByContext, min_confidence_when_found=0.6)
 
 
 def tfidf(settings: Settings) -> System:

@@ -17,6 +17,8 @@ class System:
     candidates: Callable[[Batch], Pairs]
     ranker: Ranker
     nil: Callable[[], NilStrategy]
+    min_confidence_when_found: float = 0.0
+    """Nobody asked about a found name, so a doubtful link for it does more harm than none."""
 
 
 # Modules are imported on demand, since the papers' systems bring slow libraries.

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.text.bags import Floats, group_starts, ranges
+from indexer.text.bags import Floats, group_starts
 from linker.ranking.network import Network, softmax_with_none
 from linker.training.table import Table
 
 _MENTIONS_PER_STEP = 128
-_WEIGHT_DECAY = 0.05
+_WEIGHT_DECAY = 0.3
 # Which title a NIL has matters only to clustering, so it counts for less than being NIL.
 _TITLE_WEIGHT = 0.5
 
@@ -50,11 +50,8 @@ def _steps(table: Table, epochs: int, seed: int) -> Iterator[tuple[float, Table]
         return
     steps = epochs * -(-np.count_nonzero(weights) // _MENTIONS_PER_STEP)
     drawn = np.random.default_rng(seed).choice(len(weights), (steps, _MENTIONS_PER_STEP), p=weights / weights.sum())
-    starts = counts.cumsum() - counts
     for step, mentions in enumerate(drawn):
-        pairs, _ = ranges(starts[mentions], counts[mentions])
-        arrays = (array.take(pairs, axis=0) for array in (table.values, table.is_truth, table.in_kb))
-        yield step / steps, Table(table.features, *arrays, table.mentions[mentions])
+        yield step / steps, table.take(mentions)
 
 
 def _gradients(network: Network, part: Table) -> list[Floats]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from indexer.index import Index
-from indexer.text.bags import Floats, ranges
+from indexer.text.bags import ranges
 from indexer.text.tokens import Flags, Ints
 from linker.batch import Batch
 from linker.candidates.fielded import fielded_candidates
@@ -26,7 +28,7 @@ class Table:
     """A row of `values` for each candidate, in the order of `mentions`, which are laid out as `MENTION`."""
 
     features: list[str]
-    values: Floats
+    values: NDArray[np.float16]
     is_truth: Flags
     in_kb: Flags
     mentions: np.ndarray
@@ -65,8 +67,11 @@ class Table:
         """Which mentions have their truth among their candidates."""
         return np.bincount(self.owners, self.is_truth, len(self.mentions)) > 0
 
+    @cached_property
+    def _starts(self) -> Ints:
+        return self.mentions["candidates"].cumsum() - self.mentions["candidates"]
+
     def take(self, mentions: Ints) -> Self:
-        counts = self.mentions["candidates"]
-        pairs, _ = ranges((counts.cumsum() - counts)[mentions], counts[mentions])
-        arrays = (array[pairs] for array in (self.values, self.is_truth, self.in_kb))
-        return type(self)(self.features, *arrays, self.mentions[mentions])
+        pairs, _ = ranges(self._starts[mentions], self.mentions["candidates"][mentions])
+        values = self.values.take(pairs, axis=0)
+        return type(self)(self.features, values, self.is_truth[pairs], self.in_kb[pairs], self.mentions[mentions])

@@ -53,7 +53,7 @@ def held_out_scores(
     if not all(parts[: fold_count or 2]):
         needed = fold_count or 2
         raise KblinkError(f"holding documents out needs at least {needed} with labelled names. Give more documents.")
-    gold, before, after = {}, {}, {}
+    gold, before, after = (dict[str, Answer]() for _ in range(3))
     with tempfile.TemporaryDirectory() as scratch:
         model = Path(scratch, "model.npz")
         for number, held_out in enumerate(parts[: fold_count or 1]):

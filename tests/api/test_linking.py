@@ -10,7 +10,8 @@ import pandas as pd
 import psutil
 import pytest
 
-from linker import PAUSE, Document, KblinkError, LinkedDocument, Linker, Mention, Span, to_frame
+from indexer.index import Index
+from linker import PAUSE, Document, KblinkError, LinkedDocument, Linker, Mention, Span, build_index, to_frame
 
 TEXTS = [
     "😀 NASA sent a probe to Mercury, said Maria Quintero.",
@@ -162,3 +163,12 @@ def test_close_releases_the_index(demo_index, tmp_path):
     for call in (lambda: linker.search("Boston"), lambda: next(unread), linker.refresh):
         with pytest.raises(KblinkError, match="closed"):
             call()
+
+
+def test_threads_that_search_two_indexes_never_get_each_others_hits(tmp_path):
+    for name, entries in (("first", ["Alpha", "Beta"]), ("second", ["Beta", "Gamma"])):
+        build_index(tmp_path / name, entries)
+    indexes = [Index.open(tmp_path / name) for name in ("first", "second")]
+    with ThreadPoolExecutor(2) as threads:
+        hits = threads.map(lambda index: index.search(["names:beta"] * 5_000, 5), indexes)
+        assert [{tuple(rows) for rows in own} for own in hits] == [{(1,)}, {(0,)}]

@@ -5,6 +5,7 @@ import pytest
 
 from indexer.build.builder import build
 from indexer.build.sources import Sources
+from indexer.build.updater import Changes, update
 from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.lucene.query import Field, term
@@ -107,6 +108,21 @@ def test_a_table_on_top_of_wikipedia(folder, tmp_path):
     assert counts["entities"] == 3 and links(folder, "Acme") == {"007": 1}
     assert answer(folder, "Anvil").url == "https://en.wikipedia.org/wiki/Anvil"
     assert entity(folder, "008").entry.text == ""
+
+
+@pytest.mark.parametrize("by_update", [False, True])
+def test_a_row_does_not_take_the_article_of_a_namesake(folder, tmp_path, by_update):
+    pages = {
+        "Apple": "An apple is a round, edible fruit produced by a tree.",
+        "Acme": "Acme is an American manufacturing company founded in 1920.",
+        "Lunch": "An [[Apple|eating apple]] from [[Acme|the anvil maker]].",
+    }
+    entries = [Entry("Apple", "007", type="ORG"), Entry("Acme", "008", text="Acme is a company that makes anvils.")]
+    build(folder, Sources(entries=[] if by_update else entries, wikipedia=[write_dump(tmp_path / "d.xml", pages)]))
+    if by_update:
+        update(folder, Changes({"test": entries}))
+    assert (links(folder, "eating apple"), links(folder, "the anvil maker")) == ({"Apple": 1}, {"008": 1})
+    assert entity(folder, "007").entry.text == ""
 
 
 def test_sitelinks_bring_another_languages_anchors(folder, tmp_path):

@@ -88,6 +88,8 @@ def test_no_worker_outlives_a_build(folder, tmp_path, fault):
     os.mkfifo(pipe := tmp_path / "kb.xml")
     line = [Path(sys.executable).with_name("index-kb"), pipe, "--workers", "2", "--index", folder]
     line += ["--temp-dir", spill := tmp_path / "spill"]
+    # A shell's background job ignores Ctrl-C, and so would its children, unless a handler is set here.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, start_new_session=True) as command, pipe.open("w"):
         children = psutil.Process(command.pid).children(recursive=True)
         if fault == "parent killed":

@@ -63,6 +63,16 @@ def test_min_confidence_turns_only_the_less_sure_links_into_nil(linker, demo, de
     assert kept == [not mention.nil and mention.confidence >= threshold for mention in free]
 
 
+def test_by_default_only_found_names_need_a_confident_link(linker, demo_index):
+    texts = [f"We talked about {name} today." for name in ("Mercury", "Washington", "Cambridge", "Amazon", "Darwin")]
+    with Linker.open(demo_index, min_confidence=0) as free:
+        guesses = [free.link(text).mentions[0] for text in texts]
+    assert any(not guess.nil and guess.confidence < 0.6 for guess in guesses)
+    for text, guess in zip(texts, guesses, strict=True):
+        assert linker.link(text).mentions[0].nil == (guess.nil or guess.confidence < 0.6)
+        assert answer(linker, text, guess.text).nil == guess.nil
+
+
 def test_an_answer_does_not_depend_on_the_other_documents(linker, demo):
     documents = load_job(demo / "queries.xml", demo / "docs.sgml").documents
     together = [mention for linked in linker.link_many(documents) for mention in linked.mentions]

@@ -22,7 +22,7 @@ def wiki_index(tmp_path_factory):
     for number in range(240):
         title = random.choice(list(SENSES))
         words = " and ".join(random.sample(SENSES[title].split(), 3))
-        pages[f"Report {number}"] = f"The {words} of [[{title}|Kestrel]] pleased [[Ada Röe]]. Later Röe left."
+        pages[f"Report {number}"] = f"The {words} of [[{title}|Kestrel]] pleased [[Ada Röe]]. Then, Röe left."
     build_index(folder / "index", wikipedia=write_dump(folder / "dump.xml", pages))
     return folder / "index"
 

@@ -7,6 +7,8 @@ from random import Random
 
 from indexer.index import Index
 from indexer.records import ORGANISATION, PERSON
+from linker.batch import Batch
+from linker.candidates.fielded import fielded_candidates
 from linker.training.examples import Example, all_truths, on_index
 from linker.training.from_links import excerpts, link_examples
 from linker.training.passages import Passage
@@ -15,6 +17,7 @@ from tools.benchmarks.common import index_folder, labelled_mentions
 from tools.ranker_training.small_kbs import small_kb
 
 _ALL_PAGES = 4_000
+_EXAMPLES_FOR_RIVALS = 1_000
 _SMALL_KBS = ((5_000, False), (5_000, False), (8_000, True), (300, False), (300, True), (100, False), (100, True))
 
 
@@ -45,19 +48,25 @@ def tables(
         yield "KB only", kind, some, Table.of(kb_only, on_index(kb_only, some))
     for number, (size, described) in enumerate(_SMALL_KBS):
         chosen = {
-            kind: examples
-            if kind.startswith("gum")
-            else examples[number * len(examples) // 20 :][: len(examples) // 20]
+            kind: examples if kind.startswith("gum") else examples[number :: len(_SMALL_KBS) + 3]
             for kind, examples in kinds.items()
             if kind != "contested"
         }
-        named = [truth for examples in chosen.values() for truth in all_truths(examples) if not truth.nil]
+        every, random = [example for examples in chosen.values() for example in examples], Random(number)
+        named = [truth for truth in all_truths(every) if not truth.nil]
         ids = sorted({truth.link for truth in named if described or _is_agent(full, truth.row)})
+        rivals = _rivals(kb_only, random.sample(every, _EXAMPLES_FOR_RIVALS))
+        kept = random.sample(ids, min(len(ids) * 2 // 3, max(size // 2, min(size, 200))))
         with tempfile.TemporaryDirectory() as folder:
-            kept = Random(number).sample(ids, min(len(ids) * 2 // 3, max(size // 3, min(size, 200))))
-            small = small_kb(full, kept, size, Path(folder), described)
+            small = small_kb(full, kept + random.sample(rivals, size // 5), size, Path(folder), described)
             for kind, examples in chosen.items():
                 yield "small KB", kind, examples, Table.of(small, on_index(small, examples))
+
+
+def _rivals(index: Index, examples: list[Example]) -> list[str]:
+    """A real KB's entries resemble its documents' other names more than random ones do."""
+    rows = fielded_candidates(Batch(index, [example.document for example in examples])).rows
+    return [index.label(row).id for row in sorted(set(rows.tolist()))]
 
 
 def _is_agent(index: Index, row: int | None) -> bool:

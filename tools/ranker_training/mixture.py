@@ -12,7 +12,7 @@ from tools.benchmarks.common import index_folder
 from tools.ranker_training.conditions import sources, tables
 
 KIND_WEIGHTS = {"gum": 3.5, "gum excerpts": 1.0, "contested": 1.2, "page": 0.6, "excerpt": 0.6}
-CONDITION_WEIGHTS = {"full": 1.0, "KB only": 0.5, "no wiki text": 0.3, "small KB": 0.6}
+CONDITION_WEIGHTS = {"full": 1.0, "KB only": 0.5, "no wiki text": 0.3, "small KB": 0.7}
 # Real documents are scarce, so more of them are needed to calibrate on.
 _HELD_OUT_ONE_IN = {"gum": 3, "gum excerpts": 3}
 

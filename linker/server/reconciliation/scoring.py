@@ -1,5 +1,6 @@
 """A query's candidates: the linker's probabilities, updated by the query's type and properties."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,7 @@ _CONTRADICTION, _WRONG_GUESS = 0.02, 0.5
 _BEST_NEAR_MISS = 0.5
 _LEAST_SIMILARITY = 0.6
 _LONGEST_CONTEXT = 5_000
+_SYMBOL = re.compile(r"\b[+#]+")
 
 Wanted = list[tuple[str, list[str]]]
 """Each property of a query, with its values as text."""
@@ -118,6 +120,9 @@ def _contender(index: Index, row: int, probability: float, name: str, types: lis
     bare_name, qualifier = split_title(entry.name)
     names = (entry.id, entry.name, bare_name, *entry.aliases)
     likeness = max(fuzz.token_sort_ratio(name, other, processor=folded_text) for other in names) / 100
+    # Name keys have no symbols, but `Disney+` is not `Disney`.
+    if all(_SYMBOL.findall(name) != _SYMBOL.findall(other) for other in names):
+        probability /= 2
     own = Values(entry)
     # `Paris, Texas` agrees with Texas even if it has no facts.
     agreements = [
