@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from indexer.store.schema import NAME, Kind
 from indexer.text.bags import ranges
 from indexer.text.tokens import Flags, Hashes, Ints
+
+_SIDES: tuple[Literal["left"], Literal["right"]] = ("left", "right")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +46,12 @@ class Matches:
 
 def look_up(segments: Sequence[Mapping[str, NDArray[Any]]], hashes: Hashes, without_reserved: bool) -> Matches:
     found, found_owners = [], []
+    # Hashes in order share most of their steps through the table, which is far larger than the processor's cache.
+    order = hashes.argsort()
+    starts, stops = np.empty((2, len(hashes)), np.int64)
     for arrays in segments:
-        starts = np.searchsorted(arrays["name_hashes"], hashes)
-        positions, owners = ranges(starts, np.searchsorted(arrays["name_hashes"], hashes, side="right") - starts)
+        starts[order], stops[order] = (arrays["name_hashes"].searchsorted(hashes[order], side) for side in _SIDES)
+        positions, owners = ranges(starts, stops - starts)
         found.append(arrays["names"].take(positions))
         found_owners.append(owners)
     names = np.concatenate(found, dtype=NAME) if len(found) > 1 else found[0]

@@ -194,8 +194,10 @@ class Tokens:
     @cached_property
     def sentence_starts(self) -> Flags:
         gaps = self.gaps[:-1]
-        abbreviation = self.capitalised & (self.lengths <= 2) | among(self.words, _ABBREVIATIONS)
-        full_stop = ((gaps & PERIOD) != 0) & ((gaps & SPACE) != 0) & ~np.roll(abbreviation, 1)
+        full_stop = ((gaps & PERIOD) != 0) & ((gaps & SPACE) != 0)
+        before = np.flatnonzero(full_stop) - 1
+        is_initial = self.capitalised[before] & (self.lengths[before] <= 2)
+        full_stop[before + 1] = ~(is_initial | among(self.words[before], _ABBREVIATIONS))
         return full_stop | ((gaps & (STOP | BREAK)) != 0)
 
     def covering(self, owners: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
