@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from indexer.errors import KblinkError
 from indexer.lucene.searcher import LuceneSearcher
-from indexer.store.arrays import map_arrays
+from indexer.store.arrays import ArrayFiles, map_arrays
 from indexer.store.entity import Entity, Label
 from indexer.store.manifest import Manifest, check_files, read_manifest
 from indexer.store.name_table import Matches, look_up
 from indexer.store.schema import ROW, WEIGHT_BITS, Space, Vector
-from indexer.text.bags import Bags, ranges
+from indexer.text.bags import Bags
 from indexer.text.folding import name_key
 from indexer.text.tokens import Hashes, Ints, mix, string_hashes
 from indexer.text.weighting import Weighting
@@ -32,6 +32,7 @@ class Index:
         self.folder, self.manifest = folder, manifest
         self._segments = [map_arrays(folder / name) for name in manifest.segments]
         check_files(folder, manifest)
+        self._vectors = ArrayFiles([folder / name for name in manifest.segments], "vectors")
         self._lucene = LuceneSearcher([folder / name / "lucene" for name in manifest.segments])
         self.close = weakref.finalize(self, self._lucene.close)
         self.close.atexit = False
@@ -104,16 +105,9 @@ class Index:
 
     def packed_vectors(self, records: NDArray[np.void]) -> tuple[NDArray[np.uint32], Ints]:
         """All terms of these entities as stored, and the number of each one's vector, counting through the entities."""
-        lengths = records["vector_lengths"].astype(np.int64)
-        starts = records["vectors_start"][:, None] + lengths.cumsum(axis=1) - lengths
-        positions, slots = ranges(starts.ravel(), lengths.ravel())
-        base = self._base["vectors"]
-        if self.size == self.base_size:
-            return base.take(positions), slots
-        packed, in_base = np.empty(len(positions), np.uint32), positions < len(base)
-        packed[in_base] = base.take(positions[in_base])
-        packed[~in_base] = self._delta["vectors"].take(positions[~in_base] - len(base))
-        return packed, slots
+        lengths = records["vector_lengths"]
+        places = zip(records["vectors_start"].tolist(), lengths.sum(axis=1).tolist(), strict=True)
+        return self._vectors.read(places), np.repeat(np.arange(lengths.size), lengths.ravel())
 
     def vectors(self, rows: Ints, vector: Vector) -> Bags:
         """One kind of vector, with a bag for each of the rows."""

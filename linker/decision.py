@@ -21,6 +21,11 @@ class Decision:
     profile: Any = None
     """What the NIL strategy wants to know of the mention."""
 
+    def at(self, span: Span) -> "Decision":
+        """The same decision for a place in the user's own text."""
+        place = Span(span.start, span.end, self.span.type)
+        return Decision(place, self.name, self.label, self.confidence, self.explanation, self.profile)
+
     @property
     def is_nil(self) -> bool:
         return not (self.label and self.label.id)

@@ -14,6 +14,7 @@ from linker.candidates.pairs import Pairs, no_candidates
 from linker.decision import Decision
 from linker.languages.detection import language_code
 from linker.languages.preparation import prepare
+from linker.mentions.repeats import Namings, first_namings
 from linker.nil.by_name import ByQuery, ByString
 from linker.nil.context import ByContext
 from linker.nil.strategy import NilStrategy
@@ -42,15 +43,17 @@ class Pipeline:
 
     def decide(self, documents: Sequence[Document], explain: bool = False) -> list[Decided]:
         prepared = prepare(documents, self.index, self.settings)
-        batch = Batch(self.index, [one.readable for one in prepared], not self.settings.no_wiki_text)
+        namings = [
+            first_namings(one.readable) if given.spans is None else Namings.each(one.readable)
+            for given, one in zip(documents, prepared, strict=True)
+        ]
+        batch = Batch(self.index, [one.document for one in namings], not self.settings.no_wiki_text)
         decisions = self._decide(batch, self._min_confidences(documents)[batch.owners], explain) if len(batch) else []
         decided, start = [], 0
-        for document, readable in prepared:
-            own = decisions[start : start + len(readable.spans or ())]
-            start += len(own)
-            for decision, span in zip(own, document.spans or (), strict=True):
-                decision.span = span._replace(type=decision.span.type)
-            decided.append((document, own))
+        for (document, _), naming in zip(prepared, namings, strict=True):
+            own = zip(naming.numbers, document.spans or (), strict=True)
+            decided.append((document, [decisions[start + number].at(span) for number, span in own]))
+            start += len(naming.document.spans or ())
         return decided
 
     def candidates(self, batch: Batch) -> Pairs:

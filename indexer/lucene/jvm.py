@@ -23,7 +23,8 @@ _QUIET = (
     "-Dorg.apache.lucene.store.MMapDirectory.enableMemorySegments=false",
 )
 # Searches are short, so the optimising compiler costs more time and memory than it saves.
-_FOR_SEARCHING = ("-XX:TieredStopAtLevel=1", "-Xmn8m")
+# The quick one inlines more than it would, which suits Lucene's many small methods.
+_FOR_SEARCHING = ("-XX:TieredStopAtLevel=1", "-XX:C1MaxInlineSize=100", "-XX:C1MaxInlineLevel=15", "-Xmn8m")
 _FOR_WRITING = ("-Xmn32m",)
 
 _HIT = re.compile(r"doc=(\d+)")

@@ -42,12 +42,18 @@ def prefixed(field: Field, start: str) -> str:
 
 
 def any_of(clauses: Iterable[str], boost: float = 1) -> str:
-    joined = " ".join(filter(None, clauses))
-    return f"({joined})^{boost}" if joined else ""
+    return _group(list(filter(None, clauses)), "", boost)
 
 
 def all_of(clauses: Iterable[str], boost: float = 1) -> str:
-    return any_of((f"+{clause}" for clause in clauses if clause), boost)
+    return _group(list(filter(None, clauses)), "+", boost)
+
+
+def _group(clauses: list[str], sign: str, boost: float) -> str:
+    """Needless brackets and boosts cost Lucene as much as a term does."""
+    if not clauses or (len(clauses) == 1 and boost == 1):
+        return "".join(clauses)
+    return f"({sign}{f' {sign}'.join(clauses)})" + f"^{boost}" * (boost != 1)
 
 
 def each_word(field: Field, words: list[str]) -> list[str]:
@@ -56,7 +62,8 @@ def each_word(field: Field, words: list[str]) -> list[str]:
 
 def preferring(required: str, preferred: Iterable[str]) -> str:
     """What matches `required`, ranked higher for each preferred clause that it matches."""
-    return any_of([f"+{required}", *preferred]) if required else ""
+    others = " ".join(filter(None, preferred))
+    return f"(+{required} {others})" if required and others else required
 
 
 def without(required: str, excluded: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """Searching Lucene with few calls into Java, since each costs as much as a small query."""
 
+from array import array
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from indexer.lucene.jvm import doc_ids, is_forked, java_class, open_directory, using_java
 from indexer.lucene.query import Field
 
+_REMEMBERED_QUERIES, _LARGEST_REMEMBERED = 30_000, 600
 _DAMAGED = "the index is damaged. Build it again"
 # Anserini stores a field of this name without indexing it.
 STORED_FIELD = "entity"
@@ -26,6 +28,7 @@ class LuceneSearcher:
             analyzer = java_class("org.apache.lucene.analysis.core.WhitespaceAnalyzer")()
             self._parser = java_class("org.apache.lucene.queryparser.classic.QueryParser")(Field.TEXT.value, analyzer)
             self._stored = self._reader.storedFields()
+        self._recent: dict[tuple[str, int, bool], array[int]] = {}
 
     def _searcher(self, saturation: float, length_weight: float) -> Any:
         searcher = java_class("org.apache.lucene.search.IndexSearcher")(self._reader.getContext())
@@ -36,9 +39,18 @@ class LuceneSearcher:
 
     def search(self, queries: Sequence[str], limit: int, full_text: bool = False) -> list[list[int]]:
         """The best rows for each query, best first."""
-        searcher = self._by_text if full_text else self._by_name
         with using_java("the search failed"):
-            return [doc_ids(searcher.search(self._parser.parse(query), limit)) if query else [] for query in queries]
+            return [self._hits(query, limit, full_text).tolist() if query else [] for query in queries]
+
+    def _hits(self, query: str, limit: int, full_text: bool) -> "array[int]":
+        if (hits := self._recent.get((query, limit, full_text))) is None:
+            searcher = self._by_text if full_text else self._by_name
+            hits = array("i", doc_ids(searcher.search(self._parser.parse(query), limit)))
+            if len(self._recent) >= _REMEMBERED_QUERIES:
+                self._recent.clear()
+            if len(query) + len(hits) <= _LARGEST_REMEMBERED:
+                self._recent[query, limit, full_text] = hits
+        return hits
 
     def stored(self, row: int) -> str:
         with using_java(_DAMAGED):
@@ -47,4 +59,5 @@ class LuceneSearcher:
     def close(self) -> None:
         if not is_forked():
             with using_java(_DAMAGED):
+                self._recent.clear()
                 self._reader.close()

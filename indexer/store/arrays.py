@@ -1,6 +1,9 @@
 """A segment's arrays as raw files: appended to while building, memory-mapped afterwards."""
 
 import mmap
+import os
+import weakref
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +27,30 @@ def map_file(path: Path, dtype: np.dtype) -> NDArray[Any]:
 
 def map_arrays(segment: Path) -> dict[str, NDArray[Any]]:
     return {name: map_file(array_path(segment, name), dtype) for name, dtype in ARRAYS.items()}
+
+
+class ArrayFiles:
+    """An array of the base and the delta as one, read piece by piece.
+
+    Mapping suits lookups. For scattered runs of values it is no faster, and soon makes the whole file resident.
+    """
+
+    def __init__(self, segments: Sequence[Path], name: str) -> None:
+        self._dtype, self._files, size = ARRAYS[name], [], 0
+        for path in filter(Path.exists, (segment / f"{name}.bin" for segment in segments)):
+            descriptor = os.open(path, os.O_RDONLY)
+            weakref.finalize(self, os.close, descriptor)
+            self._files.append((descriptor, size))
+            size += path.stat().st_size // self._dtype.itemsize
+
+    def read(self, places: Iterable[tuple[int, int]]) -> NDArray[Any]:
+        """The values at each start and length, joined. No run may span two segments."""
+        width, runs = self._dtype.itemsize, []
+        for start, length in places:
+            if length:
+                descriptor, first = self._files[-1] if start >= self._files[-1][1] else self._files[0]
+                runs.append(os.pread(descriptor, length * width, (start - first) * width))
+        return np.frombuffer(b"".join(runs), self._dtype)
 
 
 def append_array(segment: Path, name: str, values: ArrayLike) -> int:

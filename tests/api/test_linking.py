@@ -170,5 +170,5 @@ def test_threads_that_search_two_indexes_never_get_each_others_hits(tmp_path):
         build_index(tmp_path / name, entries)
     indexes = [Index.open(tmp_path / name) for name in ("first", "second")]
     with ThreadPoolExecutor(2) as threads:
-        hits = threads.map(lambda index: index.search(["names:beta"] * 5_000, 5), indexes)
+        hits = threads.map(lambda index: index.search([f"names:beta names:x{n}" for n in range(5_000)], 5), indexes)
         assert [{tuple(rows) for rows in own} for own in hits] == [{(1,)}, {(0,)}]
