@@ -14,11 +14,12 @@ from linker.records import MAX_DOCUMENT_CHARACTERS, Document, Span
 
 Item = TypeVar("Item")
 
-_KINDS: dict[type, tuple[type, str]] = {
+_KINDS: dict[Any, tuple[Any, str]] = {
     str: (str, "a string"),
     bool: (bool, "True or False"),
     int: (Integral, "a whole number"),
-    float: (Real, "a number"),
+    float | None: (Real | None, "a number"),
+    str | None: (str | None, "a string"),
 }
 
 
@@ -47,8 +48,8 @@ def path_of(path: str | PathLike[str], name: str) -> Path:
 
 
 def check_options(options: Mapping[str, Any], record: Any) -> None:
-    """Each option must be a field of the dataclass, and of the kind that the field's default is."""
-    known = {field.name: type(field.default) for field in fields(record)}
+    """Each option must be a field of the dataclass, and of the field's kind where that is a plain one."""
+    known = {field.name: field.type for field in fields(record)}
     for option, value in options.items():
         if option not in known:
             guess = "".join(f" Did you mean {close}?" for close in get_close_matches(option, known, 1))
