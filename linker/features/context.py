@@ -6,6 +6,8 @@ from indexer.store.schema import Trait, Vector
 from linker.features.overlap import Side
 from linker.features.view import Columns, PairView
 
+_FITTING_COSINE = 0.3
+
 
 def _word_cosines(view: PairView, vector: Vector) -> Columns:
     about = view.about
@@ -47,11 +49,14 @@ def facts_and_qualifier(view: PairView) -> Columns:
 
 def topic_similarity(view: PairView) -> Columns:
     sides = view.about.topics[view.mentions]
-    columns: Columns = {}
+    is_described = sides[:, -1].any(axis=1)
+    columns: Columns = {"is described": is_described}
     for source in ("topic", "link_topic"):
         own = view.records[source] * np.float32(1 / 127)
-        passage, window, neighbours, nearby = np.einsum("ij,ikj->ki", own, sides)
+        passage, window, neighbours, nearby, described = np.einsum("ij,ikj->ki", own, sides)
         products = {"passage": passage, "window": window, "neighbours": neighbours, "nearby entities": nearby}
+        columns[f"{source} and description"] = described
+        columns[f"{source} against description"] = is_described * np.maximum(0, _FITTING_COSINE - described)
         products["context"] = passage + window + neighbours
         columns |= view.with_margins({f"{source} and {name}": values for name, values in products.items()})
         columns[f"{source} against the usual"] = products["context"] - view.usual(products["context"])

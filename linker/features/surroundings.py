@@ -12,6 +12,7 @@ from indexer.text.topics import dampened, topics, unit_rows
 from indexer.text.weighting import NEIGHBOUR_OFFSETS, neighbour_terms
 from linker.batch import Batch
 from linker.mentions.chains import in_document
+from linker.mentions.descriptions import description
 
 # A longer document is cut into passages, so that a mention's cost does not depend on its document's length.
 PASSAGE_WORDS = 1_200
@@ -130,6 +131,20 @@ class Surroundings:
         return topics(self.topic_bags[2:], len(self._batch))
 
     @cached_property
+    def description_topics(self) -> Floats:
+        """A unit vector for what the text calls each mention's entity where it introduces it, or zero."""
+        tokens, (first, stop) = self._tokens, self.introductions
+        descriptions = [""] * len(first)
+        named = np.flatnonzero(first < stop)
+        places = zip(
+            named.tolist(), tokens.starts[first[named]].tolist(), tokens.ends[stop[named] - 1].tolist(), strict=True
+        )
+        for mention, start, end in places:
+            descriptions[mention] = description(tokens.text, start, end)
+        words = Tokens(descriptions)
+        return unit_rows(topics([Bags(words.owners, words.terms, np.ones(len(words), np.float32))], len(first)))
+
+    @cached_property
     def nearby_entities(self) -> tuple[Ints, Ints, Floats]:
         """The likeliest entity of each name near a mention: the mention, the entity's row, and how much it counts."""
         batch, tokens = self._batch, self._tokens
@@ -141,7 +156,9 @@ class Surroundings:
         runs = runs[mentions, columns]
         others = tokens.owners[first[runs]] == batch.owners[mentions]
         others &= (stop[runs] <= batch.first[mentions]) | (first[runs] >= batch.stop[mentions])
-        for own_first, own_stop in ((batch.first, batch.stop), (batch.heads.first, batch.heads.stop)):
+        # A name's own repeats and its surname would only vouch for its most famous bearer.
+        surnames = np.maximum(batch.heads.first, batch.heads.stop - 1), batch.heads.stop
+        for own_first, own_stop in ((batch.first, batch.stop), batch.heads.span, surnames):
             others &= keys[runs] != tokens.keys(own_first, own_stop)[mentions]
         mentions, runs = mentions[others], runs[others]
         distinct, names = np.unique(keys[runs], return_inverse=True)

@@ -39,7 +39,7 @@ class MentionView:
         self.name_rarity = self._rarity(batch.first, batch.stop)
         self.head_rarity = self._rarity(batch.heads.first, batch.heads.stop)
         sides = around.passage_topics[around.passages], around.window_topics, around.neighbour_topics
-        self.topics = np.stack([*sides, around.nearby_topics], axis=1)
+        self.topics = np.stack([*sides, around.nearby_topics, around.description_topics], axis=1)
         self.description: Columns | None = None
 
     def _rarity(self, first: Ints, stop: Ints) -> Floats:

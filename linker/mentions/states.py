@@ -18,20 +18,20 @@ Pennsylvania PA Pa. Penn.|Rhode_Island RI R.I.|South_Carolina SC S.C.|South_Dako
 Texas TX Tex.|Utah UT|Vermont VT Vt.|Virginia VA Va.|Washington WA Wash.|West_Virginia WV W.Va.|Wisconsin WI Wis. Wisc.
 Wyoming WY Wyo.
 """
-_FULL_NAMES = {
+FULL_NAMES = {
     short.removesuffix("."): name.replace("_", " ")
     for name, *shorts in map(str.split, re.split(r"[|\n]", _STATES.strip()))
     for short in shorts
 }
 # Only after a comma, since most of them are also words.
-_ABBREVIATION = re.compile(rf",\s?({'|'.join(map(re.escape, _FULL_NAMES))})(?![\w'’-])")
+_ABBREVIATION = re.compile(rf",\s?({'|'.join(map(re.escape, FULL_NAMES))})(?![\w'’-])")
 
 
 def abbreviated_states(tokens: Tokens) -> tuple[Ints, list[str]]:
     """The first word of each abbreviation, and its full name."""
     found = list(_ABBREVIATION.finditer(tokens.text))
     places = np.searchsorted(tokens.starts, [match.start(1) for match in found])
-    return places, [_FULL_NAMES[match[1]] for match in found]
+    return places, [FULL_NAMES[match[1]] for match in found]
 
 
 def expanded_terms(tokens: Tokens) -> Bags:

@@ -37,6 +37,12 @@ def test_context_tells_namesakes_apart_in_any_letter_case(linker, recase):
     assert (planet.link, metal.link) == ("E0000010", "E0000011")
 
 
+def test_a_description_tells_a_namesake_from_the_famous_bearer(linker):
+    famous = answer(linker, "Henry Ford, an industrialist, built cars on an assembly line.", "Henry Ford")
+    namesake = answer(linker, "Henry Ford, a retired dentist, said that the parking fees are too high.", "Henry Ford")
+    assert (famous.title, namesake.nil) == ("Henry Ford", True)
+
+
 def test_an_exact_name_in_a_tiny_kb_is_linked_and_a_similar_one_is_not(tmp_path):
     build_index(tmp_path, [Entry("Acme Anvils", "007"), Entry("Ada Röe", "008")])
     with Linker.open(tmp_path) as linker:
