@@ -49,7 +49,7 @@ def facts_and_qualifier(view: PairView) -> Columns:
 
 def topic_similarity(view: PairView) -> Columns:
     sides = view.about.topics[view.mentions]
-    is_described = sides[:, -1].any(axis=1)
+    is_described = np.count_nonzero(sides[:, -1], axis=1) > 0
     columns: Columns = {"is described": is_described}
     for source in ("topic", "link_topic"):
         own = view.records[source] * np.float32(1 / 127)
