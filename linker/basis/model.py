@@ -1,6 +1,5 @@
 """The weight vector over binned features and their copies (§3.5), and its file: plain arrays, safe to open."""
 
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -10,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from indexer.errors import InputError
 from indexer.text.bags import Floats
 from indexer.text.tokens import Ints
 from linker.basis.binning import binned
 from linker.basis.options import Options, Origin
 from linker.basis.seeds import NO_TYPE
+from linker.ranking.model_files import reading_model, write_model
 
 FORMAT_VERSION = 1
 _TYPES = NO_TYPE + 1
@@ -65,21 +64,14 @@ class Model:
         return self._summed_weights[situations(options, self.languages)[:, None], bins] * values
 
     def save(self, path: Path) -> None:
-        draft = path.with_name(f".{path.name}.part.npz")
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
-        np.savez_compressed(draft, basis_format=FORMAT_VERSION, **arrays)
-        draft.replace(path)
+        write_model(path, {"basis_format": FORMAT_VERSION, **arrays})
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        try:
-            with np.load(path, allow_pickle=False) as stored:
-                if (version := int(stored["basis_format"])) > FORMAT_VERSION:
-                    raise InputError(path, f"the model has format {version}, which is too new. Upgrade kblink.")
-                features, languages = stored["features"].tolist(), stored["languages"].tolist()
-                bounds = stored["bounds"].reshape(len(features), -1)
-                weights = stored["weights"].reshape(feature_copies(len(languages)).shape[1], bounds.size)
-                return cls(features, languages, bounds, weights, float(stored["sharpness"]), float(stored["truly_nil"]))
-        except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
-            remedy = "Make one with train-linker --system basis."
-            raise InputError(path, f"is missing, or is no model for this system. {remedy}") from error
+        problem = "is missing, or is no model for this system. Make one with train-linker --system basis."
+        with reading_model(path, "basis_format", FORMAT_VERSION, problem) as stored:
+            features, languages = stored["features"].tolist(), stored["languages"].tolist()
+            bounds = stored["bounds"].reshape(len(features), -1)
+            weights = stored["weights"].reshape(feature_copies(len(languages)).shape[1], bounds.size)
+            return cls(features, languages, bounds, weights, float(stored["sharpness"]), float(stored["truly_nil"]))

@@ -1,6 +1,5 @@
 """A small neural network that scores candidates, and its file: plain arrays, safe to open."""
 
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count, takewhile
@@ -9,9 +8,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from indexer.errors import InputError, KblinkError
+from indexer.errors import KblinkError
 from indexer.text.bags import Floats, group_starts
 from indexer.text.tokens import Ints
+from linker.ranking.model_files import reading_model, write_model
 
 FORMAT_VERSION = 1
 
@@ -73,28 +73,22 @@ class Network:
             for kind in ("weights", "biases")
             for depth, array in enumerate(getattr(self, kind))
         }
-        draft = path.with_name(f".{path.name}.part.npz")
         fields = {name: getattr(self, name) for name in ("features", "means", "scales", "trust")}
-        np.savez_compressed(draft, format_version=FORMAT_VERSION, **fields, **layers)
-        draft.replace(path)
+        write_model(path, {"format_version": FORMAT_VERSION, **fields, **layers})
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        try:
-            with np.load(path, allow_pickle=False) as stored:
-                if (version := int(stored["format_version"])) > FORMAT_VERSION:
-                    raise InputError(path, f"the model has format {version}, which is too new. Upgrade kblink.")
-                depths = list(takewhile(lambda depth: f"weights_{depth}" in stored, count()))
-                return cls(
-                    tuple(stored["features"].tolist()),
-                    stored["means"],
-                    stored["scales"],
-                    tuple(stored[f"weights_{depth}"] for depth in depths),
-                    tuple(stored[f"biases_{depth}"] for depth in depths),
-                    Trust(*stored["trust"].tolist() if "trust" in stored else ()),
-                )
-        except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
-            raise InputError(path, "is missing, or is no model for this system. Make one with train-linker.") from error
+        problem = "is missing, or is no model for this system. Make one with train-linker."
+        with reading_model(path, "format_version", FORMAT_VERSION, problem) as stored:
+            depths = list(takewhile(lambda depth: f"weights_{depth}" in stored, count()))
+            return cls(
+                tuple(stored["features"].tolist()),
+                stored["means"],
+                stored["scales"],
+                tuple(stored[f"weights_{depth}"] for depth in depths),
+                tuple(stored[f"biases_{depth}"] for depth in depths),
+                Trust(*stored["trust"].tolist() if "trust" in stored else ()),
+            )
 
 
 def softmax_with_none(scores: Floats, mentions: Ints) -> Floats:
