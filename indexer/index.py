@@ -12,6 +12,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from indexer.arrays import Hashes, Ints
 from indexer.errors import KblinkError
 from indexer.lucene.searcher import LuceneSearcher
 from indexer.store.arrays import ArrayFiles, map_arrays
@@ -21,7 +22,7 @@ from indexer.store.name_table import Matches, look_up
 from indexer.store.schema import ROW, WEIGHT_BITS, Space, Vector
 from indexer.text.bags import Bags
 from indexer.text.folding import name_key
-from indexer.text.tokens import Hashes, Ints, mix, string_hashes
+from indexer.text.hashing import mix, string_hashes
 from indexer.text.weighting import Weighting
 
 
@@ -106,8 +107,8 @@ class Index:
     def packed_vectors(self, records: NDArray[np.void]) -> tuple[NDArray[np.uint32], Ints]:
         """All terms of these entities as stored, and the number of each one's vector, counting through the entities."""
         lengths = records["vector_lengths"]
-        places = zip(records["vectors_start"].tolist(), lengths.sum(axis=1).tolist(), strict=True)
-        return self._vectors.read(places), np.repeat(np.arange(lengths.size), lengths.ravel())
+        packed = self._vectors.read(records["vectors_start"], lengths.sum(axis=1, dtype=np.int64))
+        return packed, np.repeat(np.arange(lengths.size), lengths.ravel())
 
     def vectors(self, rows: Ints, vector: Vector) -> Bags:
         """One kind of vector, with a bag for each of the rows."""

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from indexer.arrays import Floats
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES
-from indexer.text.bags import Floats
 from indexer.text.folding import folded_words, tidy
 from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import Tokens

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from indexer.arrays import Floats
 from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, MISCELLANEOUS
-from indexer.text.bags import Floats
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs, no_candidates
 from linker.decision import Decision

@@ -33,7 +33,7 @@ def contents(folder):
     """A digest of each array and of Lucene's stored records. Lucene's files hold random ids, so they always differ."""
     index = Index.open(folder)
     parts = {path.name: path.read_bytes() for path in (folder / index.manifest.generation).glob("*.bin")}
-    parts["stored"] = "".join(index.entity(row).to_json() for row in range(index.size)).encode()
+    parts["stored"] = "".join(repr(index.entity(row)) for row in range(index.size)).encode()
     return {name: hashlib.sha256(content).hexdigest() for name, content in parts.items()}
 
 

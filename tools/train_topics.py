@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from indexer.build.naming import name_and_qualifier
+from indexer.arrays import Floats, Ints, group_starts
+from indexer.build.entity_run import name_and_qualifier
 from indexer.build.vectors import TEXT_CHARACTERS, text_counts
 from indexer.index import Index
 from indexer.records import Entry
 from indexer.store.entity import Entity
 from indexer.store.schema import TOPIC_DIMENSIONS
 from indexer.text import topics
-from indexer.text.bags import Bags, Floats, group_starts
+from indexer.text.bags import Bags
+from indexer.text.hashing import TERM_BITS
 from indexer.text.lexicon import FUNCTION_WORDS
-from indexer.text.tokens import TERM_BITS, Ints, Tokens
+from indexer.text.tokens import Tokens
 from linker.batch import Batch
 from linker.features.surroundings import Surroundings
 from linker.records import Document, Span
@@ -72,7 +74,7 @@ def entry_bags(index: Index, rows: Ints) -> list[tuple[list[Bags], list[Bags], i
             index.entity(row) if stored else Entity(Entry(index.label(row).title))
             for row, stored in zip(part.tolist(), has_text, strict=True)
         ]
-        names, qualifiers = zip(*map(name_and_qualifier, entities), strict=True)
+        names, qualifiers = zip(*(name_and_qualifier(entity.entry) for entity in entities), strict=True)
         texts = Tokens([entity.entry.text[:TEXT_CHARACTERS] for entity in entities])
         parts = topics.name_parts(Tokens(names), Tokens(qualifiers)), topics.text_parts(texts, text_counts(texts)[0])
         chunks.append((*([_compact(bags) for bags in side] for side in parts), len(part)))

@@ -8,17 +8,19 @@ import orjson
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from indexer.build.naming import NameTable, naming
+from indexer.arrays import Floats, Ints, stable_order, unit_rows
+from indexer.build.entity_run import EntityRun, NameColumns
+from indexer.build.lucene_records import lucene_records
+from indexer.build.naming import Naming
 from indexer.build.vectors import TEXT_CHARACTERS, entry_vectors
 from indexer.entity_types.fact_classes import MIXED_CLASSES, normalise_class
 from indexer.entity_types.from_text import guess_types
 from indexer.records import ENTITY_TYPES, PERSON, Entry
-from indexer.store.entity import Entity
 from indexer.store.schema import ROW, WEIGHT_BITS, Trait, Vector
-from indexer.text.bags import Bags, Floats
+from indexer.text.bags import Bags
 from indexer.text.name_runs import name_terms
 from indexer.text.tokens import Tokens
-from indexer.text.topics import topics, unit_rows
+from indexer.text.topics import topics
 from indexer.text.weighting import Weighting
 
 # Plain numbers, since arithmetic on flags is slow.
@@ -38,39 +40,37 @@ class Description:
 
 
 def describe(
-    first_row: int,
-    entities: Sequence[Entity],
-    link_vectors: Mapping[Vector, Bags],
-    class_types: Mapping[str, str],
-    weighting: Weighting,
+    run: EntityRun, link_vectors: Mapping[Vector, Bags], class_types: Mapping[str, str], weighting: Weighting
 ) -> Description:
-    entries = [entity.entry for entity in entities]
-    namings = list(map(naming, entities))
-    names, qualifiers, _, aliases = zip(*namings, strict=True)
+    entries, (names, qualifiers) = run.entries, run.titles
+    types = type_probabilities(entries, class_types)
+    guesses = [ENTITY_TYPES[likeliest] for likeliest in types.argmax(axis=1).tolist()]
+    naming = Naming(run, [guess == PERSON for guess in guesses])
     name_tokens, texts = Tokens(names), Tokens([entry.text[:TEXT_CHARACTERS] for entry in entries])
     facts = [_fact_text(entry) if entry.facts or entry.type else "" for entry in entries]
-    alias_texts = list(map(", ".join, aliases))
-    vectors, entry_topics = entry_vectors(name_tokens, alias_texts, list(qualifiers), texts, facts, weighting)
+    alias_texts = list(map(", ".join, naming.aliases))
+    vectors, entry_topics = entry_vectors(name_tokens, alias_texts, qualifiers, texts, facts, weighting)
     vectors |= link_vectors
 
-    rows = np.zeros(len(entities), ROW)
-    _fill_from_links(rows, entities)
+    rows = np.zeros(len(run), ROW)
+    _fill_from_links(rows, run.names)
     _fill_from_names(rows, name_tokens)
     rows["text_words"] = np.diff(texts.bounds)
-    rows["traits"] = list(map(_traits, entities, qualifiers))
+    rows["traits"] = list(map(_traits, entries, qualifiers, run.are_disambiguations))
     link_topics = topics([vectors[Vector.LINK_TEXT], vectors[Vector.LINK_NEIGHBOURS]], len(rows))
     rows["topic"], rows["link_topic"] = ((unit_rows(matrix) * 127).round() for matrix in (entry_topics, link_topics))
-    types = type_probabilities(entries, class_types)
     rows["types"] = (types * 255).round()
 
-    table, records, labels = NameTable(first_row), [], []
-    for entity, called, likeliest in zip(entities, namings, types.argmax(axis=1).tolist(), strict=True):
-        entry, guess = entity.entry, ENTITY_TYPES[likeliest]
-        records.append(table.add(entity, called, entry.type or guess, guess == PERSON))
-        labels.append(orjson.dumps((entry.id, entry.name, entry.type or guess, entry.qid, entry.url)))
+    shown_types = [entry.type or guess for entry, guess in zip(entries, guesses, strict=True)]
+    labels = [
+        orjson.dumps((entry.id, entry.name, shown, entry.qid, entry.url))
+        for entry, shown in zip(entries, shown_types, strict=True)
+    ]
     rows["label_length"] = lengths = np.array(list(map(len, labels)))
     rows["label_start"] = lengths.cumsum() - lengths
-    return Description(rows, _pack(rows, vectors), b"".join(labels), table.to_arrow(), records)
+    return Description(
+        rows, _pack(rows, vectors), b"".join(labels), naming.table(), lucene_records(run, naming, shown_types)
+    )
 
 
 def _fact_text(entry: Entry) -> str:
@@ -78,17 +78,14 @@ def _fact_text(entry: Entry) -> str:
     return ", ".join([entry.type * (entry.type not in ENTITY_TYPES), *(value for _, value in entry.facts)])
 
 
-def _fill_from_links(rows: NDArray[np.void], entities: Sequence[Entity]) -> None:
-    names = [name for entity in entities for name in entity.names]
-    owners = np.repeat(np.arange(len(entities)), [len(entity.names) for entity in entities])
+def _fill_from_links(rows: NDArray[np.void], names: NameColumns) -> None:
+    def totals(counts: Ints) -> NDArray[np.int64]:
+        return np.bincount(names.owners, counts, len(rows))
 
-    def totals(counts: list[int]) -> NDArray[np.int64]:
-        return np.bincount(owners, counts, len(entities))
-
-    links = totals([name.links for name in names])
-    capitalised = totals([0 if name.string[0].islower() else name.links for name in names])
+    links = totals(names.links)
+    capitalised = totals(names.links * ~np.array([string[0].islower() for string in names.strings], bool))
     rows["links"] = np.minimum(links, 2**32 - 1)
-    rows["reserved_links"] = np.minimum(totals([name.reserved_links for name in names]), 2**32 - 1)
+    rows["reserved_links"] = np.minimum(totals(names.reserved_links), 2**32 - 1)
     rows["capitalised_share"] = 255 * (capitalised + 1) / (links + 1)
 
 
@@ -99,11 +96,11 @@ def _fill_from_names(rows: NDArray[np.void], names: Tokens) -> None:
     rows["last_word"] = name_terms(names, np.maximum(stop - 1, first), stop)
 
 
-def _traits(entity: Entity, qualifier: str) -> int:
-    after_comma = bool(qualifier) and not (entity.entry.title or entity.entry.name).endswith(")")
+def _traits(entry: Entry, qualifier: str, is_disambiguation: bool) -> int:
+    after_comma = bool(qualifier) and not (entry.title or entry.name).endswith(")")
     return (
-        _IN_KB * entity.in_kb
-        | _DISAMBIGUATION * (entity.is_disambiguation or qualifier == "disambiguation")
+        _IN_KB * bool(entry.id)
+        | _DISAMBIGUATION * (is_disambiguation or qualifier == "disambiguation")
         | _PLACE_QUALIFIER * after_comma
     )
 
@@ -112,14 +109,13 @@ def type_probabilities(entries: Sequence[Entry], class_types: Mapping[str, str])
     """The KB's own type is trusted. Otherwise the guess from name and text is mixed with the infobox class's type."""
     names = [f"{entry.name} ({entry.type})" if entry.type else entry.name for entry in entries]
     types = guess_types(names, [entry.text for entry in entries])
+    known = np.zeros_like(types)
     for at, entry in enumerate(entries):
-        is_given = entry.type in ENTITY_TYPES
-        fact_class = entry.fact_class and normalise_class(entry.fact_class)
-        if known := entry.type if is_given else fact_class not in MIXED_CLASSES and class_types.get(fact_class):
-            trust = 1 if is_given else _TRUST_IN_CLASS
-            types[at] *= 1 - trust
-            types[at, ENTITY_TYPES.index(known)] += trust
-    return types
+        if entry.type in ENTITY_TYPES:
+            known[at, ENTITY_TYPES.index(entry.type)] = 1
+        elif entry.fact_class and (name := normalise_class(entry.fact_class)) in class_types:
+            known[at, ENTITY_TYPES.index(class_types[name])] = _TRUST_IN_CLASS * (name not in MIXED_CLASSES)
+    return types * (1 - known.sum(axis=1, keepdims=True)) + known
 
 
 def _pack(rows: NDArray[np.void], vectors: Mapping[Vector, Bags]) -> NDArray[np.uint32]:
@@ -130,4 +126,4 @@ def _pack(rows: NDArray[np.void], vectors: Mapping[Vector, Bags]) -> NDArray[np.
     rows["vectors_start"] = lengths.cumsum() - lengths
     every = Bags.join([vectors[vector] for vector in Vector])
     packed = every.terms << WEIGHT_BITS | (every.weights * ((1 << WEIGHT_BITS) - 1)).round().astype(np.int64)
-    return packed[every.owners.argsort(kind="stable")].astype(np.uint32)
+    return packed.astype(np.uint32).take(stable_order(every.owners))

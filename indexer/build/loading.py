@@ -4,20 +4,21 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from indexer.build.counting import sorted_path
 from indexer.build.description import Description, describe
+from indexer.build.entity_run import EntityRun, NameColumns
 from indexer.build.sources import merged
 from indexer.build.staging import UNTITLED, staged_entries
 from indexer.build.vectors import link_vectors
 from indexer.records import Entry
 from indexer.store.arrays import map_arrays
-from indexer.store.entity import Entity, Name
+from indexer.store.entity import Name
 from indexer.text.weighting import Weighting
 
 
@@ -32,31 +33,36 @@ class RowRange:
         weighting = _weighting(self.segment)
         owners, first, stop = (column.to_numpy() for column in self._read("contexts").columns)
         vectors = link_vectors(self.scratch, owners - self.rows.start, first, stop, weighting)
-        return describe(self.rows.start, self._entities(), vectors, self.class_types, weighting)
+        return describe(self._entities(), vectors, self.class_types, weighting)
 
-    def _entities(self) -> list[Entity]:
-        described: dict[int, Entity] = {}
-        places = self._read("entries")
+    def _entities(self) -> EntityRun:
+        described, disambiguations = self._described()
+        entries = []
+        for handle, entity_id, row in _tuples(self._read("entities")):
+            entry = described.get(row) or Entry(handle, title=handle)
+            title = "" if handle.startswith(UNTITLED) else handle
+            is_ready = entry.id == entity_id and entry.title == title
+            entries.append(entry if is_ready else replace(entry, id=entity_id, title=title))
+        named = self._read("names")
+        owners, *counts = (named[name].to_numpy().astype(np.int64) for name in ("row", *Name._fields[1:]))
+        names = NameColumns(owners - self.rows.start, named["string"].to_pylist(), *counts)
+        return EntityRun(self.rows.start, entries, [row in disambiguations for row in self.rows], names)
+
+    def _described(self) -> tuple[dict[int, Entry], set[int]]:
+        """The entry of each row that a source describes, and which of those are disambiguation pages."""
+        described: dict[int, Entry] = {}
+        disambiguations, places = set(), self._read("entries")
         entries = staged_entries(self.scratch, places)
         for (row, is_disambiguation), entry in zip(
             _tuples(places.select(["row", "is_disambiguation"])), entries, strict=True
         ):
             if row not in described:
-                described[row] = Entity(entry, [], is_disambiguation)
+                described[row] = entry
+                if is_disambiguation:
+                    disambiguations.add(row)
             elif not is_disambiguation:
-                described[row].entry = merged(described[row].entry, entry)
-        named = self._read("names")
-        names = list(map(Name._make, _tuples(named.select(Name._fields))))
-        bounds = pairwise(named["row"].to_numpy().searchsorted(range(self.rows.start, self.rows.stop + 1)).tolist())
-        entities = []
-        for (handle, entity_id, row), (start, stop) in zip(_tuples(self._read("entities")), bounds, strict=True):
-            entity = described.get(row) or Entity(Entry(handle, title=handle))
-            title = "" if handle.startswith(UNTITLED) else handle
-            if (entity.entry.id, entity.entry.title) != (entity_id, title):
-                entity.entry = replace(entity.entry, id=entity_id, title=title)
-            entity.names = names[start:stop]
-            entities.append(entity)
-        return entities
+                described[row] = merged(described[row], entry)
+        return described, disambiguations
 
     def _read(self, name: str) -> pa.Table:
         path = sorted_path(self.scratch, name)

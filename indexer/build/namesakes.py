@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from indexer.arrays import Flags
 from indexer.build.description import type_probabilities
 from indexer.records import Entry
-from indexer.text.tokens import Flags
 
 _LEAST_AGREEMENT = 0.15
 

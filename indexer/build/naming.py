@@ -1,156 +1,129 @@
-"""Every string that leads to an entity: as rows of the name table, and as fields of its Lucene record."""
+"""Every string and key that leads to the entities of a run, and their rows of the name table."""
 
-from itertools import chain
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import orjson
 import pyarrow as pa
 
-from indexer.lucene.query import Field, clipped
-from indexer.lucene.searcher import STORED_FIELD
-from indexer.records import Entry
-from indexer.store.entity import Entity
-from indexer.store.schema import NAME, Kind, Space
-from indexer.text.folding import folded_text, folded_words, name_key, tidy
+from indexer.arrays import Hashes, group_starts, stable_order
+from indexer.build.entity_run import EntityRun, NameColumns, parts_by_owner
+from indexer.store.schema import NAME, NAMING, Kind, Space
+from indexer.text.folding import folded_words, name_key, tidy
+from indexer.text.hashing import mix, owned, string_hashes
 from indexer.text.titles import split_title
-from indexer.text.tokens import mix, string_hashes
 from indexer.text.variants import core_words, loose_key, variant_keys
 
-SEARCHED_FIELDS = [field.value for field in Field if field is not Field.TEXT]
 NAME_TABLE = pa.schema({"hash": pa.uint64(), **{name: pa.from_numpy_dtype(NAME[name]) for name in NAME.names or ()}})
-# Plain numbers, since arithmetic on flags is slow.
-_TITLE, _NAME, _ALIAS = int(Kind.TITLE), int(Kind.NAME), int(Kind.ALIAS)
-_RESERVED = int(Kind.RESERVED)
-_NAMING = _TITLE | _NAME | _ALIAS
 _NAMES_WITH_VARIANTS = 20
-_SEARCHED_CHARACTERS = 1_000_000
-
-Tally = dict[str, tuple[int, int, int]]
-"""Each string's links, reserved links and kinds."""
 
 
-def name_and_qualifier(entity: Entity) -> tuple[str, str]:
-    entry = entity.entry
-    name, qualifier = split_title(entry.name)
-    return name, qualifier if qualifier or entry.title == entry.name else split_title(entry.title)[1]
+class Tally(NamedTuple):
+    """Each entity's distinct strings, in the order in which they first came."""
+
+    names: NameColumns
+    hashes: Hashes
 
 
-def _add(tally: Tally, string: str, links: int, reserved: int, kinds: int) -> None:
-    if known := tally.get(string):
-        tally[string] = known[0] + links, known[1] + reserved, known[2] | kinds
-    elif string:
-        tally[string] = links, reserved, kinds
+def _tally(*parts: NameColumns) -> Tally:
+    strings = [string for part in parts for string in part.strings]
+    owners, links, kinds, reserved = (
+        np.concatenate([getattr(part, column) for part in parts])
+        for column in ("owners", "links", "kinds", "reserved_links")
+    )
+    hashes = string_hashes(strings)
+    keys = owned(hashes, owners)
+    order = keys.argsort()
+    starts = group_starts(keys[order])
+    firsts = np.minimum.reduceat(order, starts)
+    # Only the empty string hashes to zero.
+    groups = np.flatnonzero(hashes[firsts])
+    groups = groups[stable_order(owners[firsts[groups]] * len(strings) + firsts[groups])]
+    firsts = firsts[groups]
+    totals = (
+        combine.reduceat(column[order], starts)[groups]
+        for combine, column in ((np.add, links), (np.bitwise_or, kinds), (np.add, reserved))
+    )
+    return Tally(NameColumns(owners[firsts], [strings[at] for at in firsts.tolist()], *totals), hashes[firsts])
 
 
-def exact_strings(entity: Entity, name: str) -> Tally:
-    entry = entity.entry
-    strings = {entry.name: (0, 0, _TITLE), name: (0, 0, _NAME | _TITLE * (name == entry.name))}
-    if entry.title != entry.name:
-        _add(strings, entry.title, 0, 0, _ALIAS * (entry.title[1:] != entry.name[1:]))
-    for alias in entry.aliases:
-        _add(strings, tidy(alias), 0, 0, _ALIAS)
-    for string, links, kinds, reserved in entity.names:
-        _add(strings, string, links, reserved, kinds)
-    return strings
+def exact_strings(run: EntityRun) -> Tally:
+    """The entries' own names, and those that links, redirects and lists give them."""
+    everyone, (names, _) = np.arange(len(run)), run.titles
+    owners, strings, kinds = [], [], []
+    for at, entry in enumerate(run.entries):
+        if entry.title != entry.name or entry.aliases:
+            strings += [entry.title, *map(tidy, entry.aliases)]
+            kinds += [Kind.ALIAS.value * (entry.title[1:] != entry.name[1:]), *[Kind.ALIAS.value] * len(entry.aliases)]
+            owners += [at] * (1 + len(entry.aliases))
+    return _tally(
+        NameColumns.unlinked(everyone, [entry.name for entry in run.entries], Kind.TITLE),
+        NameColumns.unlinked(everyone, names, Kind.NAME),
+        NameColumns.unlinked(owners, strings, kinds),
+        run.names,
+    )
 
 
-def aliases_among(strings: Tally) -> list[str]:
-    return [string for string, counts in strings.items() if counts[2] & _NAMING == _ALIAS]
+class Naming:
+    """What the entities of a run are called."""
 
+    def __init__(self, run: EntityRun, are_people: list[bool]) -> None:
+        self._run, self._exact = run, exact_strings(run)
+        exact = self._exact.names
+        places = np.flatnonzero(exact.kinds & NAMING == Kind.ALIAS.value)
+        aliases = [exact.strings[at] for at in places.tolist()]
+        self.aliases = [aliases[part] for part in parts_by_owner(exact.owners[places], len(run))]
 
-class Naming(NamedTuple):
-    """What an entity is called."""
+        self.keys = keys = _tally(replace(exact, strings=list(map(name_key, exact.strings)))).names
+        keys.kinds[(keys.links == keys.reserved_links) & (keys.kinds == 0)] = Kind.RESERVED
+        in_kb = [bool(entry.id) for entry in run.entries]
+        forms = list(map(_words_and_variants, run.titles[0], self.aliases, are_people, in_kb))
+        self.words = [words for words, _ in forms]
+        """Those of each entity's name and aliases."""
+        self.variants = [variants for _, variants in forms]
 
-    name: str
-    qualifier: str
-    strings: Tally
-    aliases: list[str]
-
-
-def naming(entity: Entity) -> Naming:
-    name, qualifier = name_and_qualifier(entity)
-    strings = exact_strings(entity, name)
-    return Naming(name, qualifier, strings, aliases_among(strings))
-
-
-class NameTable:
-    """Gathers the name table's rows for a run of entities, and makes each entity's Lucene record.
-
-    `add` runs once for every entity and link target, so it is written for speed.
-    """
-
-    def __init__(self, first_row: int) -> None:
-        self._first_row = first_row
-        self._entries: list[Entry] = []
-        self._strings: list[Tally] = []
-        self._keys: list[Tally] = []
-
-    def add(self, entity: Entity, called: Naming, entity_type: str, is_person: bool) -> str:
-        entry, (name, qualifier, strings, aliases) = entity.entry, called
-        keys: Tally = {}
-        for string, (links, reserved, kinds) in strings.items():
-            _add(keys, name_key(string), links, reserved, kinds)
-        anchors = reserved_anchors = ""
-        for key, (links, reserved, kinds) in keys.items():
-            # Lucene ranks the entities of one key by how often it is repeated.
-            repeated = f"{clipped(key)} " * (1 + links.bit_length() + (kinds & _NAMING > 0))
-            if links == reserved and not kinds:
-                keys[key] = links, reserved, _RESERVED
-                reserved_anchors += repeated
-            else:
-                anchors += repeated
-        name_words = folded_words(name)
-        variants = dict(variant_keys(name_words, is_person))
-        if entry.id and (loose := loose_key(core_words(name_words))):
-            variants[loose] = Kind.SHORT
-        for number, alias in enumerate(aliases, 1):
-            words = folded_words(split_title(alias)[0])
-            name_words += words
-            if number < _NAMES_WITH_VARIANTS:
-                variants.update(variant_keys(words, is_person))
-        for key, kind in variants.items():
-            _add(keys, key, 0, 0, int(kind))
-
-        record = {
-            "id": str(self._first_row + len(self._entries)),
-            # Anserini drops a record whose contents are empty.
-            "contents": folded_text(f"{entry.name} {entry.text[:_SEARCHED_CHARACTERS]}") + " -",
-            "type": name_key(entity_type) + (" inkb" if entry.id else ""),
-            "names": " ".join(dict.fromkeys(map(clipped, name_words))),
-            "anchors": anchors,
-            STORED_FIELD: entity.to_json(),
-        }
-        if reserved_anchors:
-            record["reserved"] = reserved_anchors
-        if variants:
-            record["variants"] = " ".join(map(clipped, variants))
-        if qualifier:
-            record["context"] = folded_text(qualifier)
-        if entry.facts:
-            record["facts"] = " ".join(dict.fromkeys(folded_words(" ".join([value for _, value in entry.facts]))))
-        self._entries.append(entry)
-        self._strings.append(strings)
-        self._keys.append(keys)
-        return orjson.dumps(record).decode()
-
-    def to_arrow(self) -> pa.Table:
-        uncounted = (0, 0, 0)
+    def table(self) -> pa.Table:
+        run = self._run
+        variants = NameColumns.unlinked(
+            np.repeat(np.arange(len(run)), list(map(len, self.variants))),
+            [key for own in self.variants for key in own],
+            [kind for own in self.variants for kind in own.values()],
+        )
         spaces = {
-            Space.KEY: self._keys,
-            Space.EXACT: self._strings,
-            Space.ID: [{entry.id: uncounted} if entry.id else {} for entry in self._entries],
-            Space.TITLE: [{entry.title: uncounted} if entry.title else {} for entry in self._entries],
+            Space.KEY: _tally(self.keys, variants),
+            Space.EXACT: self._exact,
+            Space.ID: _one_each([entry.id for entry in run.entries]),
+            Space.TITLE: _one_each([entry.title for entry in run.entries]),
         }
-        hashes = [mix(string_hashes(list(chain.from_iterable(tallies))), space) for space, tallies in spaces.items()]
-        every = list(chain.from_iterable(spaces.values()))
-        own_rows = np.tile(np.arange(len(self._entries)) + self._first_row, len(spaces))
-        counts = chain.from_iterable(chain.from_iterable(map(dict.values, every)))
-        links, reserved, kinds = np.fromiter(counts, np.int64).reshape(-1, 3).T
+
+        def column(name: str) -> np.ndarray:
+            return np.concatenate([getattr(tally.names, name) for tally in spaces.values()])
+
         columns = {
-            "row": np.repeat(own_rows, list(map(len, every))),
-            "links": np.minimum(links, 2**32 - 1),
-            "reserved_links": np.minimum(reserved, 2**16 - 1),
-            "kinds": kinds,
+            "hash": np.concatenate([mix(tally.hashes, space) for space, tally in spaces.items()]),
+            "row": column("owners") + run.first_row,
+            "links": np.minimum(column("links"), 2**32 - 1),
+            "reserved_links": np.minimum(column("reserved_links"), 2**16 - 1),
+            "kinds": column("kinds"),
         }
-        return pa.table({"hash": np.concatenate(hashes), **columns}, NAME_TABLE)
+        return pa.table(columns, NAME_TABLE)
+
+
+def _one_each(strings: list[str]) -> Tally:
+    given = list(filter(None, strings))
+    return Tally(NameColumns.unlinked(np.flatnonzero(list(map(bool, strings))), given, 0), string_hashes(given))
+
+
+def _words_and_variants(
+    name: str, aliases: list[str], is_person: bool, in_kb: bool
+) -> tuple[list[str], dict[str, Kind]]:
+    every = folded_words(name)
+    variants = variant_keys(every, is_person)
+    if in_kb and (loose := loose_key(core_words(every))):
+        variants[loose] = Kind.SHORT
+    for number, alias in enumerate(aliases, 1):
+        words = folded_words(split_title(alias)[0])
+        every += words
+        if number < _NAMES_WITH_VARIANTS:
+            variants.update(variant_keys(words, is_person))
+    return every, variants

@@ -9,11 +9,12 @@ import pyarrow.parquet as pq
 
 from indexer.build.database import export_arrays, open_database, parquet_files
 from indexer.build.description import Description
-from indexer.build.naming import NAME_TABLE, SEARCHED_FIELDS
+from indexer.build.lucene_records import SEARCHED_FIELDS
+from indexer.build.naming import NAME_TABLE
 from indexer.lucene.writer import LuceneWriter
 from indexer.store.arrays import append_array
 
-ROWS_AT_ONCE = 2_048
+ROWS_AT_ONCE = 1_024
 
 
 def write_segment(segment: Path, scratch: Path, descriptions: Iterable[Description]) -> None:

@@ -2,16 +2,18 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import groupby
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from indexer.arrays import Ints, group_starts, stable_order
 from indexer.build.sources import read_kb
 from indexer.entity_types.fact_classes import normalise_class
 from indexer.records import Anchor, Entry
@@ -19,6 +21,7 @@ from indexer.sources.crosswikis import read_crosswikis
 from indexer.sources.junk import is_junk_anchor
 from indexer.sources.name_lists import read_names
 from indexer.sources.tables import Columns
+from indexer.store.arrays import read_runs
 from indexer.store.entity import entry_from_json, entry_to_json
 from indexer.store.schema import Kind
 from indexer.text.folding import tidy
@@ -78,21 +81,25 @@ def lot(title: str) -> int:
     return zlib.crc32(title.encode())
 
 
-def _records_path(scratch: Path, piece: int) -> Path:
-    return scratch / f"records-{piece:06}.bin"
+def piece_path(scratch: Path, kind: str, piece: int) -> Path:
+    """Where a piece keeps its raw `records`, `words` or `texts`."""
+    return scratch / f"{kind}-{piece:06}.bin"
+
+
+def read_pieces(scratch: Path, kind: str, pieces: Ints, starts: Ints, lengths: Ints) -> list[bytes]:
+    """Each run of bytes from its piece's file. They are read in file order, with one file open at a time."""
+    order = np.lexsort((starts, pieces))
+    runs: list[bytes] = []
+    for own in np.split(order, group_starts(pieces[order]))[1:]:
+        with piece_path(scratch, kind, pieces[own[0]]).open("rb", buffering=0) as file:
+            runs += read_runs(repeat(file.fileno()), starts[own], lengths[own])
+    return list(map(runs.__getitem__, stable_order(order).tolist()))
 
 
 def staged_entries(scratch: Path, places: pa.Table | pa.RecordBatch) -> list[Entry]:
     """The whole entries for rows of `RECORD_PLACE`. They are too long to go through DuckDB's sorts."""
-    numbers, starts, lengths = (places[column].to_pylist() for column in RECORD_PLACE.split(", "))
-    entries = {}
-    spans = sorted(zip(numbers, starts, lengths, strict=True))
-    for piece, own_spans in groupby(spans, lambda span: span[0] >> PIECE_SHIFT):
-        with _records_path(scratch, piece).open("rb", buffering=0) as records:
-            for number, start, length in own_spans:
-                records.seek(start)
-                entries[number] = entry_from_json(records.read(length))
-    return [entries[number] for number in numbers]
+    numbers, starts, lengths = (places[column].to_numpy() for column in RECORD_PLACE.split(", "))
+    return list(map(entry_from_json, read_pieces(scratch, "records", numbers >> PIECE_SHIFT, starts, lengths)))
 
 
 class Stage:
@@ -116,6 +123,12 @@ class Stage:
         if len(self._rows[table]) >= _BUFFERED_ROWS:
             self._flush(table)
 
+    def add_anchored(self, table: str, strings: Sequence[str], *columns: Any) -> None:
+        """Add many rows that open with a tidy anchor, as columns, and leave out those where it is junk."""
+        usable = np.logical_not(list(map(is_junk_anchor, strings)))
+        self.counts["junk anchors dropped"] += len(strings) - int(usable.sum())
+        self._write(table, pa.table([strings, *columns], schema=pa.schema(TABLES[table])).filter(usable))
+
     def add_entry(self, entry: Entry, source: Source, origin: str = "", is_disambiguation: bool = False) -> None:
         name_as_title = "" if entry.title else canonical_title(entry.name)
         length = self._records.write(entry_to_json(entry))
@@ -127,26 +140,27 @@ class Stage:
         )
         self._records_size += length
 
-    def add_anchor(self, anchor: Anchor, namespace: str = "") -> None:
-        if self.is_usable(string := tidy(anchor.string)):
-            self.add("anchors", string, namespace + anchor.target, None, anchor.links, 0)
+    def add_anchors(self, anchors: Sequence[Anchor]) -> None:
+        """Their strings must be tidy."""
+        if anchors:
+            strings, targets, links = zip(*anchors, strict=True)
+            none = pa.nulls(len(anchors), _TEXT), np.zeros(len(anchors), np.uint8)
+            self.add_anchored("anchors", strings, targets, none[0], links, none[1])
 
     def add_name(self, string: str, target: str, kind: Kind, target_id: str | None = None) -> None:
         self.add("anchors", tidy(string), target, target_id, 0, kind)
 
-    def is_usable(self, anchor: str) -> bool:
-        if is_junk := is_junk_anchor(anchor):
-            self.counts["junk anchors dropped"] += 1
-        return not is_junk
-
     def _flush(self, table: str) -> None:
-        schema = pa.schema(TABLES[table])
+        schema, rows = pa.schema(TABLES[table]), self._rows[table]
+        self._write(table, pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table())
+        rows.clear()
+
+    def _write(self, table: str, rows: pa.Table) -> None:
         if table not in self._writers:
             path = self.scratch / f"{table}-{self.piece:06}.parquet"
-            self._writers[table] = pq.ParquetWriter(path, schema, use_dictionary=False, write_statistics=False)
-        if rows := self._rows[table]:
-            self._writers[table].write_table(pa.table(list(zip(*rows, strict=True)), schema=schema))
-            rows.clear()
+            self._writers[table] = pq.ParquetWriter(path, rows.schema, use_dictionary=False, write_statistics=False)
+        if rows:
+            self._writers[table].write_table(rows)
 
     def close(self) -> None:
         for table in TABLES:
@@ -163,7 +177,7 @@ class Piece:
     read: Callable[[Stage], None]
 
     def run(self) -> Counter[str]:
-        with _records_path(self.scratch, self.number).open("wb") as records:
+        with piece_path(self.scratch, "records", self.number).open("wb") as records:
             stage = Stage(self.scratch, self.number, records)
             self.read(stage)
             stage.close()
@@ -181,8 +195,9 @@ def stage_kb(path: Path, columns: Columns, encoding: str, stage: Stage) -> None:
 
 
 def stage_crosswikis(path: Path, stage: Stage) -> None:
-    for anchor in read_crosswikis(path, stage.counts):
-        stage.add_anchor(anchor)
+    anchors = read_crosswikis(path, stage.counts)
+    while some := list(islice(anchors, _BUFFERED_ROWS)):
+        stage.add_anchors(some)
 
 
 def stage_names(path: Path, encoding: str, stage: Stage) -> None:

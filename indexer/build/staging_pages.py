@@ -1,14 +1,14 @@
 """Staging a MediaWiki dump: its articles, its links, and the words around them."""
 
-import zlib
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from itertools import chain
 from typing import BinaryIO
 
 import numpy as np
+from isal import isal_zlib
 
 from indexer.build.sources import derived_id
-from indexer.build.staging import PIECE_SHIFT, Source, Stage, foreign_namespace, lot
+from indexer.build.staging import PIECE_SHIFT, Source, Stage, foreign_namespace, lot, piece_path
 from indexer.records import Anchor, Entry, Page
 from indexer.sources.mediawiki import DumpPart, read_pages
 from indexer.store.schema import Kind
@@ -21,54 +21,47 @@ WORD = np.dtype([("term", "<i4"), ("name", "<i4")])
 """A word of a page: its term, and the term of the name that it opens or -1."""
 CONTEXT_WORDS = 40
 _LEAD_CHARACTERS = 2_000
-_BATCH_CHARACTERS = 300_000
-
-
-def words_path(scratch: Path, piece: int) -> Path:
-    return scratch / f"words-{piece:06}.bin"
-
-
-def texts_path(scratch: Path, piece: int) -> Path:
-    return scratch / f"texts-{piece:06}.bin"
+_BATCH_CHARACTERS, _CHARACTERS_PER_PAGE = 500_000, 100
 
 
 def stage_dump(part: DumpPart, kb_language: str, stage: Stage) -> None:
     if part.language and part.language != kb_language:
-        _stage_foreign(read_pages(part), foreign_namespace(part.language), stage)
+        for pages in _batches(read_pages(part)):
+            _stage_foreign(pages, foreign_namespace(part.language), stage)
         return
     with (
-        words_path(stage.scratch, stage.piece).open("wb") as words,
-        texts_path(stage.scratch, stage.piece).open("wb") as texts,
+        piece_path(stage.scratch, "words", stage.piece).open("wb") as words,
+        piece_path(stage.scratch, "texts", stage.piece).open("wb") as texts,
     ):
-        for batch in _batches(page for page in read_pages(part) if _stage_page(page, stage) and page.links):
-            _stage_links(batch, stage, words, texts)
+        for pages in _batches(read_pages(part)):
+            _stage_names(pages, "", stage)
+            if linking := [page for page in pages if not page.redirect and _stage_article(page, stage) and page.links]:
+                _stage_links(linking, stage, words, texts)
 
 
-def _stage_titles(page: Page, namespace: str, stage: Stage) -> None:
-    if page.redirect:
-        stage.add("redirects", namespace + page.title, namespace + page.redirect)
-        stage.counts["redirects read"] += 1
-    stage.add_name(page.title, namespace + page.title, Kind.ALIAS)
-    for sense in page.senses:
-        stage.add_name(split_title(page.title)[0], namespace + sense, Kind.SENSE)
-    for anchor in page.other_anchors:
-        stage.add_anchor(anchor, namespace)
-
-
-def _stage_foreign(pages: Iterable[Page], namespace: str, stage: Stage) -> None:
-    """Another language's Wikipedia gives names only."""
+def _stage_names(pages: list[Page], namespace: str, stage: Stage) -> None:
+    """Titles, redirects, senses, and the links outside the running text."""
     for page in pages:
-        _stage_titles(page, namespace, stage)
-        for start, end, target in page.links:
-            stage.add_anchor(Anchor(page.text[start:end], target, 1), namespace)
-        stage.counts["pages of other languages read"] += 1
+        if page.redirect:
+            stage.add("redirects", namespace + page.title, namespace + page.redirect)
+            stage.counts["redirects read"] += 1
+        stage.add_name(page.title, namespace + page.title, Kind.ALIAS)
+        for sense in page.senses:
+            stage.add_name(split_title(page.title)[0], namespace + sense, Kind.SENSE)
+    others = chain.from_iterable(page.other_anchors for page in pages)
+    stage.add_anchors([Anchor(tidy(string), namespace + target, links) for string, target, links in others])
 
 
-def _stage_page(page: Page, stage: Stage) -> bool:
-    """Stage all but the running text's links, and tell whether the page is an article."""
-    _stage_titles(page, "", stage)
-    if page.redirect:
-        return False
+def _stage_foreign(pages: list[Page], namespace: str, stage: Stage) -> None:
+    """Another language's Wikipedia gives names only."""
+    _stage_names(pages, namespace, stage)
+    links = ((page.text[start:end], target) for page in pages for start, end, target in page.links)
+    stage.add_anchors([Anchor(tidy(string), namespace + target, 1) for string, target in links])
+    stage.counts["pages of other languages read"] += len(pages)
+
+
+def _stage_article(page: Page, stage: Stage) -> bool:
+    """Stage the page as an entry, and tell whether it is more than a disambiguation page."""
     entry = Entry(
         page.title,
         derived_id(page.title),
@@ -94,7 +87,7 @@ def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
     size = 0
     for page in pages:
         batch.append(page)
-        size += len(page.text)
+        size += len(page.text) + _CHARACTERS_PER_PAGE
         if size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
@@ -105,19 +98,24 @@ def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
 def _stage_links(pages: list[Page], stage: Stage, words: BinaryIO, texts: BinaryIO) -> None:
     tokens = Tokens([page.text for page in pages])
     # Padding keeps a link's context from running into the next page.
-    padded = np.full(len(tokens) + (len(pages) + 1) * CONTEXT_WORDS, -1, WORD)
+    padded = np.full(len(tokens) + (len(pages) + 1) * CONTEXT_WORDS, -1).view(WORD)
     places = np.arange(len(tokens)) + (tokens.owners + 1) * CONTEXT_WORDS
     padded["term"][places], padded["name"][places] = tokens.terms, NameRuns(tokens).terms
     written = stage.piece << PIECE_SHIFT | words.tell() // WORD.itemsize
-    words.write(padded.tobytes())
+    words.write(padded.data)
 
-    owners, starts, ends = np.array([(at, *link[:2]) for at, page in enumerate(pages) for link in page.links]).T
+    owners = np.repeat(np.arange(len(pages)), [len(page.links) for page in pages])
+    *spans, targets = zip(*chain.from_iterable(page.links for page in pages), strict=True)
+    starts, ends = np.array(spans)
     first, stop = tokens.covering(owners, starts, ends)
     shift = written + (owners + 1) * CONTEXT_WORDS
-    positions = zip(tokens.keys(first, stop).tolist(), (first + shift).tolist(), (stop + shift).tolist(), strict=True)
-    for page in pages:
-        number = stage.next_number()
-        stage.add("pages", number, lot(page.title), len(page.links), texts.write(zlib.compress(page.text.encode(), 1)))
-        for (start, end, target), (key, word_first, word_stop) in zip(page.links, positions, strict=False):
-            if stage.is_usable(string := tidy(page.text[start:end])):
-                stage.add("links", string, target, key, number, start, end, word_first, word_stop)
+    numbers = np.array([_stage_text(page, stage, texts) for page in pages])
+    strings = [tidy(page.text[start:end]) for page in pages for start, end, _ in page.links]
+    columns = targets, tokens.keys(first, stop), numbers[owners], starts, ends, first + shift, stop + shift
+    stage.add_anchored("links", strings, *columns)
+
+
+def _stage_text(page: Page, stage: Stage, texts: BinaryIO) -> int:
+    number = stage.next_number()
+    stage.add("pages", number, lot(page.title), len(page.links), texts.write(isal_zlib.compress(page.text.encode(), 1)))
+    return number

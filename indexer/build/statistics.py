@@ -8,7 +8,8 @@ import pyarrow.parquet as pq
 from indexer.build.staging import staged_entries
 from indexer.build.vectors import TEXT_CHARACTERS, text_counts
 from indexer.text.bags import Bags
-from indexer.text.tokens import TERM_BITS, Tokens
+from indexer.text.hashing import TERM_BITS
+from indexer.text.tokens import Tokens
 
 
 def learn_statistics(sample: Path) -> Bags:

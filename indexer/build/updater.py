@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from indexer.build.description import Description, describe
+from indexer.build.entity_run import EntityRun
 from indexer.build.namesakes import are_namesakes
 from indexer.build.remapper import duplicate_id
 from indexer.build.segment_writer import ROWS_AT_ONCE, write_segment
@@ -189,7 +190,7 @@ class _Delta:
             kept = {vector: index.vectors(run[places], vector) for vector in LINK_VECTORS}
             vectors = {vector: Bags(places[bags.owners], bags.terms, bags.weights) for vector, bags in kept.items()}
             entities = [self._entities[row] for row in run.tolist()]
-            yield describe(index.base_size + start, entities, vectors, class_types, index.weighting)
+            yield describe(EntityRun.of(index.base_size + start, entities), vectors, class_types, index.weighting)
 
 
 def _is_linked(entity: Entity) -> bool:

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.build.staging import PIECE_SHIFT
-from indexer.build.staging_pages import CONTEXT_WORDS, WORD, words_path
-from indexer.store.arrays import map_file
+from indexer.arrays import Floats, Ints
+from indexer.build.staging import PIECE_SHIFT, read_pieces
+from indexer.build.staging_pages import CONTEXT_WORDS, WORD
 from indexer.store.schema import Vector
-from indexer.text.bags import Bags, Floats
+from indexer.text.bags import Bags
 from indexer.text.name_runs import NameRuns, name_terms
-from indexer.text.tokens import DIGIT, Ints, Tokens
+from indexer.text.tokens import DIGIT, Tokens
 from indexer.text.topics import name_parts, text_parts, topics
 from indexer.text.weighting import Weighting, neighbour_terms
 
@@ -78,13 +78,10 @@ def entry_vectors(
 
 def link_vectors(scratch: Path, owners: Ints, first: Ints, stop: Ints, weighting: Weighting) -> dict[Vector, Bags]:
     """The vectors of the words around links, given as positions in the staged pages."""
-    around = np.zeros((len(owners), 2 * CONTEXT_WORDS), WORD)
-    pieces, in_piece = first >> PIECE_SHIFT, (1 << PIECE_SHIFT) - 1
-    steps = np.arange(CONTEXT_WORDS)
-    for piece in np.unique(pieces).tolist():
-        here = pieces == piece
-        before, after = (first[here, None] & in_piece) - CONTEXT_WORDS, stop[here, None] & in_piece
-        around[here] = map_file(words_path(scratch, piece), WORD).take(np.hstack([before + steps, after + steps]))
+    starts = np.stack([first - CONTEXT_WORDS, stop], axis=1).ravel()
+    places = starts >> PIECE_SHIFT, (starts & (1 << PIECE_SHIFT) - 1) * WORD.itemsize
+    sides = read_pieces(scratch, "words", *places, np.full(len(starts), CONTEXT_WORDS * WORD.itemsize))
+    around = np.frombuffer(b"".join(sides), WORD).reshape(-1, 2 * CONTEXT_WORDS)
     middles = np.arange(len(owners)) * 2 * CONTEXT_WORDS + CONTEXT_WORDS
     near = around["term"][:, CONTEXT_WORDS - _NEAR_LINK_WORDS : CONTEXT_WORDS + _NEAR_LINK_WORDS]
     neighbours = _window_counts(owners, neighbour_terms(around["term"].ravel(), middles, middles))

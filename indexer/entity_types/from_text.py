@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.entity_types.linear import Features, Floats, HashedLinear, padded, runs
+from indexer.arrays import Flags, Floats, Ints, ranges
+from indexer.entity_types.linear import Features, HashedLinear, padded
 from indexer.records import ENTITY_TYPES
-from indexer.text.tokens import BRACKET, COMMA, DIGIT, Flags, Ints, Tokens, as_terms, mix, word_set
+from indexer.text.hashing import HashSet, mix
+from indexer.text.tokens import BRACKET, COMMA, DIGIT, Tokens
 
 WEIGHTS_FILE = Path(__file__).with_name("from_text.npz")
 _OPENING_CHARACTERS = 200
@@ -17,9 +19,8 @@ _DEFINITION_WORDS = 9
 # Few enough that a batch's arrays stay in the processor's cache.
 _BATCH_ROWS = 1000
 
-_OTHER, _COPULA, _PHRASE_END = range(3)
-_COPULAS = word_set("is was are were refers")
-_PHRASE_ENDS = word_set(
+_COPULAS = HashSet.of_words("is was are were refers")
+_PHRASE_ENDS = HashSet.of_words(
     "in of from who that which for by with on at to based located founded formed known best directed written released"
     " developed produced created owned headquartered situated established published starring used held near serving"
     " between within whose where currently born built operated"
@@ -46,14 +47,6 @@ def entry_features(names: Sequence[str], texts: Sequence[str]) -> Features:
 @cache
 def _model() -> HashedLinear:
     return HashedLinear.load(WEIGHTS_FILE)
-
-
-@cache
-def _roles() -> np.ndarray:
-    """What each hashed word does in a definition. A look-up is several times faster than `among`."""
-    roles = np.full(as_terms(np.concatenate([_COPULAS, _PHRASE_ENDS])).max() + 2, _OTHER, np.uint8)
-    roles[as_terms(_COPULAS)], roles[as_terms(_PHRASE_ENDS)] = _COPULA, _PHRASE_END
-    return roles
 
 
 def _opening(name: str, text: str) -> str:
@@ -90,14 +83,15 @@ def _add_name(features: Features, tokens: Tokens, has_text: Flags) -> None:
 
 def _add_opening(features: Features, tokens: Tokens) -> None:
     first, end = tokens.bounds[:-1], tokens.bounds[1:]
-    roles = _roles().take(as_terms(tokens.words), mode="clip")
-    copula = _next(roles == _COPULA, first, end)
-    ends_phrase = (roles == _PHRASE_END) | tokens.sentence_starts | ((tokens.gaps[:-1] & (BRACKET | COMMA)) != 0)
+    copula = _next(_COPULAS.has(tokens.words), first, end)
+    ends_phrase = (
+        _PHRASE_ENDS.has(tokens.words) | tokens.sentence_starts | ((tokens.gaps[:-1] & (BRACKET | COMMA)) != 0)
+    )
     stop = _next(ends_phrase, copula + 2, end)
     stop = np.minimum(stop, copula + _DEFINITION_WORDS)
     words = padded(np.where(tokens.shapes == DIGIT, tokens.lengths.view(np.uint64), tokens.words))
     is_defined, has_text = copula + 1 < end, np.flatnonzero(first < end)
-    rows, defining = runs(copula + 1, stop)
+    defining, rows = ranges(copula + 1, np.maximum(stop - copula - 1, 0))
     features.add(words[defining], rows)
     features.add(words[np.where(is_defined, stop - 1, -1)][has_text], has_text)
     rows = np.flatnonzero(is_defined)

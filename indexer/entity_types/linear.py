@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Floats, Hashes, Ints
 from indexer.records import ENTITY_TYPES
-from indexer.text.tokens import Hashes, Ints, mix
-
-Floats = NDArray[np.float32]
+from indexer.text.hashing import mix
 
 
 class Features:
@@ -62,13 +61,6 @@ class HashedLinear:
 def softmax(scores: Floats) -> Floats:
     odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)
-
-
-def runs(first: Ints, stop: Ints) -> tuple[Ints, Ints]:
-    """Every position from each `first` up to its `stop`, and before that which run each is in."""
-    lengths = np.maximum(stop - first, 0)
-    rows = np.repeat(np.arange(len(first)), lengths)
-    return rows, np.arange(len(rows)) + (first - lengths.cumsum() + lengths)[rows]
 
 
 def padded(values: NDArray[np.integer | np.bool_]) -> Hashes:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 # Lucene splits longer tokens.
-_LONGEST_TERM = 120
+LONGEST_TERM = 120
 # Far below Lucene's limit of 1,024 clauses in a query.
 MOST_WORDS = 32
 
@@ -26,7 +26,7 @@ class Field(StrEnum):
 
 
 def clipped(key: str) -> str:
-    return key[:_LONGEST_TERM]
+    return key[:LONGEST_TERM]
 
 
 def term(field: Field, key: str, boost: float = 1) -> str:

@@ -36,4 +36,6 @@ def is_junk_anchor(string: str) -> bool:
         return True
     if _NAVIGATION.fullmatch(string.lower().strip(" .:!…»>[]()")):
         return True
+    if string.replace(" ", "").isalpha():
+        return False
     return _SUSPECT.search(string) is not None and _JUNK.fullmatch(string) is not None

@@ -6,7 +6,7 @@ from pathlib import Path
 from indexer.errors import InputError
 from indexer.files import open_bytes
 
-_BLOCK_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 20
 MAX_BLANK_CHARACTERS = 64_000_000
 
 
@@ -15,7 +15,7 @@ def endless_blanks(path: Path, line: int) -> InputError:
 
 
 def line_blocks(path: Path, max_line_bytes: int) -> Iterator[tuple[int, bytes]]:
-    """Runs of whole lines, each with the number of its first line. The limit must be 256 KB or more."""
+    """Runs of whole lines, each with the number of its first line. The limit must be 1 MB or more."""
     number, blanks = 1, 0
     with open_bytes(path) as stream:
         while block := stream.read(_BLOCK_BYTES):

@@ -3,13 +3,14 @@
 import mmap
 import os
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from indexer.arrays import Ints
 from indexer.store.schema import ARRAYS
 
 
@@ -37,25 +38,29 @@ class ArrayFiles:
 
     def __init__(self, segments: Sequence[Path], name: str) -> None:
         self._dtype, self._files, size = ARRAYS[name], [], 0
-        for path in filter(Path.exists, (segment / f"{name}.bin" for segment in segments)):
+        for path in filter(Path.exists, (array_path(segment, name) for segment in segments)):
             descriptor = os.open(path, os.O_RDONLY)
             weakref.finalize(self, os.close, descriptor)
             self._files.append((descriptor, size))
             size += path.stat().st_size // self._dtype.itemsize
 
-    def read(self, places: Iterable[tuple[int, int]]) -> NDArray[Any]:
+    def read(self, starts: Ints, lengths: Ints) -> NDArray[Any]:
         """The values at each start and length, joined. No run may span two segments."""
-        width, runs = self._dtype.itemsize, []
-        for start, length in places:
-            if length:
-                descriptor, first = self._files[-1] if start >= self._files[-1][1] else self._files[0]
-                runs.append(os.pread(descriptor, length * width, (start - first) * width))
+        starts, lengths, width = starts[lengths > 0], lengths[lengths > 0], self._dtype.itemsize
+        descriptors, firsts = np.array(self._files, np.int64).reshape(-1, 2).T
+        files = firsts.searchsorted(starts, "right") - 1
+        runs = read_runs(descriptors[files].tolist(), (starts - firsts[files]) * width, lengths * width)
         return np.frombuffer(b"".join(runs), self._dtype)
+
+
+def read_runs(descriptors: Iterable[int], starts: Ints, lengths: Ints) -> Iterator[bytes]:
+    """Each run of bytes from its open file."""
+    return map(os.pread, descriptors, lengths.tolist(), starts.tolist())
 
 
 def append_array(segment: Path, name: str, values: ArrayLike) -> int:
     """Append to an array, and return the position of the first new value."""
     with array_path(segment, name).open("ab") as stream:
         start = stream.tell() // ARRAYS[name].itemsize
-        stream.write(np.ascontiguousarray(values, ARRAYS[name]).tobytes())
+        stream.write(np.ascontiguousarray(values, ARRAYS[name]).view(np.uint8).data)
     return start

@@ -1,5 +1,6 @@
 """An entity as Lucene stores it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 from operator import attrgetter
@@ -54,13 +55,15 @@ class Entity:
     def in_kb(self) -> bool:
         return bool(self.entry.id)
 
-    def to_json(self) -> str:
-        values = _ENTRY_VALUES(self.entry)
-        given = dict(compress(zip(Entry.__slots__, values, strict=True), values))
-        return orjson.dumps([given, self.names, self.is_disambiguation], default=tuple).decode()
-
     @classmethod
     def from_json(cls, stored: str) -> Self:
         fields, names, is_disambiguation = orjson.loads(stored)
         facts, aliases = tuple(map(Fact._make, fields.pop("facts", ()))), tuple(fields.pop("aliases", ()))
         return cls(Entry(**fields, aliases=aliases, facts=facts), [Name(*name) for name in names], is_disambiguation)
+
+
+def stored_json(entry: Entry, names: Sequence[tuple[str, int, int, int]], is_disambiguation: bool) -> str:
+    """What `Entity.from_json` reads."""
+    values = _ENTRY_VALUES(entry)
+    given = dict(compress(zip(Entry.__slots__, values, strict=False), values))
+    return orjson.dumps([given, names, is_disambiguation], default=tuple).decode()

@@ -7,9 +7,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Flags, Hashes, Ints, ranges
 from indexer.store.schema import NAME, Kind
-from indexer.text.bags import ranges
-from indexer.text.tokens import Flags, Hashes, Ints
 
 _SIDES: tuple[Literal["left"], Literal["right"]] = ("left", "right")
 

@@ -56,6 +56,8 @@ class Kind(IntFlag):
     """Only reserved pages know this key, so Lucene holds it in a field that training leaves out."""
 
 
+NAMING = int(Kind.TITLE | Kind.NAME | Kind.ALIAS)
+"""The kinds that are names of the entity. A plain number, since arithmetic on flags is slow."""
 GIVEN_KINDS = Kind.TITLE | Kind.NAME | Kind.ALIAS | Kind.SENSE
 
 

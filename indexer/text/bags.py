@@ -7,29 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.tokens import TERM_BITS, Flags, Ints
-
-Floats = NDArray[np.float32]
-
-
-def ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> tuple[Ints, Ints]:
-    """All positions in the given ranges, and which range each belongs to."""
-    lengths = lengths.astype(np.int64)
-    owners = np.repeat(np.arange(len(lengths)), lengths)
-    return np.arange(len(owners)) + (starts - lengths.cumsum() + lengths).take(owners), owners
-
-
-def group_starts(values: NDArray[Any]) -> Ints:
-    """Where each run of equal values begins."""
-    changes = np.ones(len(values), bool)
-    changes[1:] = values[1:] != values[:-1]
-    return np.flatnonzero(changes)
-
-
-def ranks(owners: Ints) -> Ints:
-    """Each position's number within its run of equal values."""
-    starts = group_starts(owners)
-    return np.arange(len(owners)) - np.repeat(starts, np.diff(starts, append=len(owners)))
+from indexer.arrays import Flags, Floats, Ints, group_sizes, group_starts, ranges, ranks, stable_order
+from indexer.text.hashing import TERM_BITS
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +26,9 @@ class Bags:
         if weights is None:
             pairs.sort()
             starts = group_starts(pairs)
-            sums = np.diff(starts, append=len(pairs))
+            sums = group_sizes(starts, len(pairs))
         else:
-            order = pairs.argsort(kind="stable")
+            order = stable_order(pairs)
             pairs = pairs[order]
             starts = group_starts(pairs)
             sums = np.add.reduceat(weights[order], starts)
@@ -65,7 +44,8 @@ class Bags:
         )
 
     def where(self, kept: Flags | Ints) -> Self:
-        return type(self)(self.owners[kept], self.terms[kept], self.weights[kept])
+        places = kept.nonzero()[0] if kept.dtype == bool else kept
+        return type(self)(self.owners.take(places), self.terms.take(places), self.weights.take(places))
 
     def weighted(self, weights: NDArray[Any]) -> Self:
         return type(self)(self.owners, self.terms, weights.astype(np.float32, copy=False))
@@ -77,13 +57,17 @@ class Bags:
         return type(self)(owners, self.terms[positions], self.weights[positions])
 
     def without(self, other: Self) -> Self:
-        """Each bag without the terms of the other's bag of the same number."""
-        return self.where(~np.isin(self.owners << TERM_BITS | self.terms, other.owners << TERM_BITS | other.terms))
+        """Each bag without the terms of the other's bag of the same number. These bags must be counted ones."""
+        own, unwanted = self.owners << TERM_BITS | self.terms, other.owners << TERM_BITS | other.terms
+        places = own.searchsorted(unwanted)
+        kept = np.ones(len(own), bool)
+        kept[places[np.append(own, -1)[places] == unwanted]] = False
+        return self.where(kept)
 
     def heaviest(self, limit: int) -> Self:
         """The `limit` heaviest terms of each bag. They must be in bag order."""
         # A positive float's bits sort as the float does.
-        order = (self.owners << 32 | (0x7FFFFFFF - self.weights.view(np.int32))).argsort(kind="stable")
+        order = stable_order(self.owners << 31 | (0x7FFFFFFF - self.weights.view(np.int32)))
         return self.where(order[ranks(self.owners) < limit])
 
     def unit(self) -> Self:

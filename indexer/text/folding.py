@@ -7,6 +7,7 @@ from functools import cache
 
 # Letters such as ø and ł have no decomposition, but their Unicode names give the base letter.
 _LATIN_VARIANT = re.compile(r"LATIN (?:SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z])(?: WITH |$)")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")
 
 
 def is_han(character: str) -> bool:
@@ -43,10 +44,19 @@ class _Translation(dict[int, str]):
 
     def __init__(self, translate: Callable[[str], str]) -> None:
         self._translate = translate
+        self._bytes = bytes(ord(self[code] or "\0") if code < 128 else code for code in range(256))
+        self._dropped = bytes(code for code in range(128) if not self[code])
 
     def __missing__(self, code: int) -> str:
         self[code] = result = self._translate(chr(code))
         return result
+
+    def apply(self, text: str) -> str:
+        """ASCII is translated as bytes, which is many times faster."""
+        if text.isascii():
+            return text.encode().translate(self._bytes, self._dropped).decode()
+        partly = text.encode(errors="surrogatepass").translate(self._bytes, self._dropped)
+        return _BEYOND_ASCII.sub(lambda run: run[0].translate(self), partly.decode(errors="surrogatepass"))
 
 
 def _fold_or_separate(character: str) -> str:
@@ -62,16 +72,16 @@ _TO_WORDS = _Translation(_fold_or_separate)
 
 def name_key(name: str) -> str:
     """`Röe-Smith Jr.` gives `roesmithjr`."""
-    return name.translate(_TO_KEY)
+    return _TO_KEY.apply(name)
 
 
 def folded_text(text: str) -> str:
     """The text's folded words with spaces between them. Each Chinese character is a word."""
-    return text.translate(_TO_WORDS)
+    return _TO_WORDS.apply(text)
 
 
 def folded_words(text: str) -> list[str]:
-    return folded_text(text).split()
+    return _TO_WORDS.apply(text).split()
 
 
 def tidy(name: str) -> str:

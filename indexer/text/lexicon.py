@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from indexer.text.tokens import Hashes, word_set
+from indexer.text.hashing import HashSet
 
 FUNCTION_WORDS = """
 a about after all also am an and any are as at be been before being between both but by can could did do does during
@@ -27,12 +27,12 @@ inspector coach manager rev reverend father bishop archbishop cardinal pope rabb
 princess emperor uncle aunt
 """
 
-FUNCTION_WORD_SET = word_set(FUNCTION_WORDS)
-CONNECTOR_SET = word_set(CONNECTORS)
-PERSONAL_TITLE_SET = word_set(PERSONAL_TITLES)
+FUNCTION_WORD_SET = HashSet.of_words(FUNCTION_WORDS)
+CONNECTOR_SET = HashSet.of_words(CONNECTORS)
+PERSONAL_TITLE_SET = HashSet.of_words(PERSONAL_TITLES)
 
 
 @cache
-def common_words() -> Hashes:
+def common_words() -> HashSet:
     """Counted from Wikipedia articles by `tools/count_common_words.py`."""
-    return word_set((files(__package__) / "common_words.txt").read_text("utf-8") + FUNCTION_WORDS)
+    return HashSet.of_words((files(__package__) / "common_words.txt").read_text("utf-8") + FUNCTION_WORDS)

@@ -4,20 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
+from indexer.arrays import Flags, Ints
+from indexer.text.hashing import as_terms
 from indexer.text.lexicon import CONNECTOR_SET, FUNCTION_WORD_SET, common_words
-from indexer.text.tokens import (
-    DIGIT,
-    HAN,
-    JOINER,
-    LOWER,
-    PERIOD,
-    SPACE,
-    Flags,
-    Ints,
-    Tokens,
-    among,
-    as_terms,
-)
+from indexer.text.tokens import DIGIT, HAN, JOINER, LOWER, PERIOD, SPACE, Tokens
 
 _NAME_SALT = 11
 LONGEST_RUN = 8
@@ -31,9 +21,9 @@ def name_terms(tokens: Tokens, first: Ints, stop: Ints) -> Ints:
 class NameRuns:
     def __init__(self, tokens: Tokens) -> None:
         self._tokens = tokens
-        self.common = among(tokens.words, common_words())
+        self.common = common_words().has(tokens.words)
         self.function = self.common.copy()
-        self.function[self.common] = among(tokens.words[self.common], FUNCTION_WORD_SET)
+        self.function[self.common] = FUNCTION_WORD_SET.has(tokens.words[self.common])
 
     @cached_property
     def caseless(self) -> Flags:
@@ -76,7 +66,7 @@ class NameRuns:
         between, last = stop[:-1], first[1:] - 1
         words = self._tokens.words
         bridged = (last >= between) & (last - between <= 1) & self.joined[between] & self.joined[last + 1]
-        bridged &= among(words[between], CONNECTOR_SET) & among(words[last], CONNECTOR_SET) & self.joined[last]
+        bridged &= CONNECTOR_SET.has(words[between]) & CONNECTOR_SET.has(words[last]) & self.joined[last]
         two, three = np.flatnonzero(bridged), np.flatnonzero(bridged[:-1] & bridged[1:])
         return np.concatenate([first[two], first[three]]), np.concatenate([stop[two + 1], stop[three + 2]])
 

@@ -1,4 +1,4 @@
-"""Many texts split into words at once, with NumPy. Words and names become hashes, so no vocabulary is stored."""
+"""Many texts split into words at once, with NumPy."""
 
 import sys
 import unicodedata
@@ -8,13 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Flags, Hashes, Ints, offsets_of
 from indexer.text.folding import fold_character, is_han
+from indexer.text.hashing import HashSet, SliceHasher, as_terms, code_points
 
-Ints = NDArray[np.int64]
-Hashes = NDArray[np.uint64]
-Flags = NDArray[np.bool_]
-
-TERM_BITS = 22
 STEM_LENGTH = 6
 
 # What a character is. A word's `shape`, and the `gap` before it, are the union over their characters.
@@ -35,8 +32,7 @@ _WRAPPED_LINE = (50, 100)
 
 _KINDS = np.zeros(sys.maxunicode + 1, np.uint16)
 _FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
-_BASE = 0x9E3779B97F4A7C15
-_INVERSE_BASE = pow(_BASE, -1, 1 << 64)
+_ABBREVIATIONS = HashSet.of_words("mrs messrs prof gen col sgt capt gov sen rep rev hon sra vs")
 
 
 def _kind(character: str, folded: str) -> int:
@@ -51,57 +47,17 @@ def _kind(character: str, folded: str) -> int:
     return LOWER if character.islower() else DIGIT if character.isnumeric() else CASELESS
 
 
-def _code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-
-
-def _classify(codes: NDArray[np.uint32]) -> NDArray[np.uint16]:
-    kinds = _KINDS.take(codes)
+def _classify(codes: NDArray[np.uint32]) -> tuple[NDArray[np.uint16], NDArray[np.uint32]]:
+    """Each character's kind, and its folded form or zero."""
+    places = codes.astype(np.intp)
+    kinds = _KINDS.take(places)
     if not kinds.all():
-        for code in np.unique(codes[kinds == 0]).tolist():
+        for code in set(codes[kinds == 0].tolist()):
             folded = fold_character(chr(code))
             _FOLDED[code] = ord(folded or "\0")
             _KINDS[code] = _kind(chr(code), folded)
-        kinds = _KINDS.take(codes)
-    return kinds
-
-
-def mix(values: Hashes, salt: int = 0) -> Hashes:
-    """Spread hashes over all 64 bits. Different salts give unrelated hashes."""
-    values = (values ^ (values >> np.uint64(31))) + np.uint64(salt * _BASE % (1 << 64))
-    values *= np.uint64(0xBF58476D1CE4E5B9)
-    return values ^ (values >> np.uint64(29))
-
-
-def as_terms(hashes: Hashes, salt: int = 0) -> Ints:
-    """Hashes as column numbers of a TF-IDF vector."""
-    return (mix(hashes, salt) >> np.uint64(64 - TERM_BITS)).view(np.int64)
-
-
-class _SliceHasher:
-    """A polynomial hash of any slice of a sequence, in constant time."""
-
-    def __init__(self, codes: NDArray[np.uint32]) -> None:
-        self._sums = np.full(len(codes) + 1, _BASE, np.uint64).cumprod()
-        self._sums[0] = 0
-        self._sums[1:] *= codes
-        self._sums.cumsum(out=self._sums)
-        self._shifts = np.full(len(codes) + 1, _INVERSE_BASE, np.uint64).cumprod()
-
-    def __call__(self, starts: Ints, ends: Ints) -> Hashes:
-        return (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
-
-
-def _offsets(lengths: Ints) -> Ints:
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    lengths.cumsum(out=offsets[1:])
-    return offsets
-
-
-def string_hashes(strings: Sequence[str]) -> Hashes:
-    """A hash of each string as it stands. That of a `name_key` equals `Tokens.keys` over the same name."""
-    offsets = _offsets(np.fromiter(map(len, strings), np.int64, len(strings)))
-    return _SliceHasher(_code_points("".join(strings)))(offsets[:-1], offsets[1:])
+        kinds = _KINDS.take(places)
+    return kinds, _FOLDED.take(places)
 
 
 class Tokens:
@@ -113,22 +69,24 @@ class Tokens:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.text = "\f" + "\f".join(texts) + "\f"
-        self.text_starts = _offsets(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) + 1
-        self._codes = _code_points(self.text)
-        self._kinds = kinds = _classify(self._codes)
+        self.text_starts = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) + 1
+        self.codes = code_points(self.text)
+        kinds, folded = _classify(self.codes)
+        self._kinds = kinds
         in_word = (kinds & _IN_WORD) != 0
-        alone = kinds == HAN
-        continues = in_word[1:] & in_word[:-1] & ~alone[1:] & ~alone[:-1]
-        self.starts: Ints = np.flatnonzero(in_word[1:] & ~continues) + 1
-        self.ends: Ints = np.flatnonzero(in_word[:-1] & ~continues) + 1
-        self.bounds: Ints = np.searchsorted(self.starts, self.text_starts)
-        letters = _FOLDED.take(self._codes[in_word])
-        self._letter_offsets = _offsets(self.ends - self.starts)
+        joins = in_word & (kinds != HAN)
+        continues = joins[1:] & joins[:-1]
+        self.starts: Ints = (in_word[1:] > continues).nonzero()[0] + 1
+        self.ends: Ints = (in_word[:-1] > continues).nonzero()[0] + 1
+        self.bounds: Ints = self.starts.searchsorted(self.text_starts)
+        letters = folded.take(in_word.nonzero()[0])
+        self._letter_offsets = offsets_of(self.ends - self.starts)
         if not letters.all():
-            self._letter_offsets = _offsets(letters != 0)[self._letter_offsets]
-            letters = letters[letters != 0]
+            marks = (letters == 0).nonzero()[0]
+            self._letter_offsets -= marks.searchsorted(self._letter_offsets)
+            letters = np.delete(letters, marks)
         self._letters = letters
-        self._hash = _SliceHasher(letters)
+        self._hash = SliceHasher(letters)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -164,8 +122,8 @@ class Tokens:
     def terms(self) -> Ints:
         """Each word's stem as a term. Truncation needs no language, and joins cognates across languages."""
         starts, lengths = self._letter_offsets[:-1], self.lengths
-        plural = lengths > 3
-        plural[plural] = self._letters[self._letter_offsets[1:][plural] - 1] == ord("s")
+        last_letters = self._letters.take(self._letter_offsets[1:] - 1) if len(self._letters) else 0
+        plural = (lengths > 3) & (last_letters == ord("s"))
         return as_terms(self._hash(starts, starts + np.minimum(lengths - plural, STEM_LENGTH)))
 
     @cached_property
@@ -174,7 +132,7 @@ class Tokens:
 
     @cached_property
     def _unions(self) -> NDArray[np.uint16]:
-        line_ends = np.flatnonzero((self._codes == ord("\n")) | (self._kinds == BREAK))
+        line_ends = np.flatnonzero((self.codes == ord("\n")) | (self._kinds == BREAK))
         line_lengths = np.diff(line_ends, prepend=0)
         kinds = self._kinds.copy()
         kinds[line_ends[(line_lengths < _WRAPPED_LINE[0]) | (line_lengths > _WRAPPED_LINE[1])]] |= BREAK
@@ -197,7 +155,7 @@ class Tokens:
         full_stop = ((gaps & PERIOD) != 0) & ((gaps & SPACE) != 0)
         before = np.flatnonzero(full_stop) - 1
         is_initial = self.capitalised[before] & (self.lengths[before] <= 2)
-        full_stop[before + 1] = ~(is_initial | among(self.words[before], _ABBREVIATIONS))
+        full_stop[before + 1] = ~(is_initial | _ABBREVIATIONS.has(self.words[before]))
         return full_stop | ((gaps & (STOP | BREAK)) != 0)
 
     def covering(self, owners: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
@@ -209,16 +167,3 @@ class Tokens:
         """The text of runs of words, none of them empty."""
         spans = zip(self.starts[first].tolist(), self.ends[stop - 1].tolist(), strict=True)
         return [self.text[start:end] for start, end in spans]
-
-
-def word_set(words: str) -> Hashes:
-    """Folded words with spaces between them, as a set for `among`."""
-    return np.unique(string_hashes(words.split()))
-
-
-def among(hashes: Hashes, words: Hashes) -> Flags:
-    """Which hashes are in a sorted, non-empty set."""
-    return words.take(np.searchsorted(words, hashes), mode="clip") == hashes
-
-
-_ABBREVIATIONS = word_set("mrs messrs prof gen col sgt capt gov sen rep rev hon sra vs")

@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from indexer.text.bags import Bags, Floats
-from indexer.text.tokens import TERM_BITS, Ints, Tokens, as_terms
+from indexer.arrays import Floats, Ints
+from indexer.text.bags import Bags
+from indexer.text.hashing import TERM_BITS, as_terms
+from indexer.text.tokens import Tokens
 
 WEIGHTS_FILE = Path(__file__).with_name("topics.npz")
 _OPENING_WORDS = 22
@@ -53,11 +55,12 @@ class Vocabulary:
         from scipy.sparse import csr_array
 
         numbers = self._numbers.take(bags.terms)
-        known = bags.where(numbers > 0)
+        places = (numbers > 0).nonzero()[0]
+        known = bags.where(places)
         lengths = np.sqrt(np.bincount(known.owners, known.weights**2, count) + 1).astype(np.float32)
         offsets = np.searchsorted(known.owners, np.arange(count + 1))
         weights = known.weights / lengths[known.owners]
-        return csr_array((weights, numbers[numbers > 0].astype(np.int32) - 1, offsets), shape=(count, self.size))
+        return csr_array((weights, numbers.take(places).astype(np.int32) - 1, offsets), shape=(count, self.size))
 
 
 @cache
@@ -70,7 +73,3 @@ def topics(parts: Sequence[Bags], count: int) -> Floats:
     """A vector for each of `count` things, from a bag in each part. It is zero where no term is known."""
     vocabulary, vectors = _model()
     return np.sum([vocabulary.matrix(bags, count) @ vectors for bags in parts], axis=0)
-
-
-def unit_rows(matrix: Floats) -> Floats:
-    return matrix / np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), np.float32(1e-9))[:, None]

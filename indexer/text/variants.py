@@ -1,7 +1,10 @@
 """Other forms that a name takes in running text. The index and the query both make them, and meet in the middle."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import filterfalse
+from operator import itemgetter
 
 from indexer.store.schema import Kind
 from indexer.text.lexicon import COMPANY_SUFFIXES, CONNECTORS, GENERATIONS, PERSONAL_TITLES
@@ -17,7 +20,9 @@ _SHORTEST_LOOSE_KEY = 4
 
 def core_words(words: list[str]) -> list[str]:
     """Folded words without an article, a company suffix or a possessive: `the acme co` gives `acme`."""
-    start, stop = int(len(words) > 1 and words[0] == "the"), len(words)
+    if len(words) < 2 or (words[0] != "the" and words[-1] not in _ENDINGS and len(words[-1]) > 1):
+        return words
+    start, stop = int(words[0] == "the"), len(words)
     while stop - start > 1:
         if stop - start > 2 and len(words[stop - 1]) == 1 and words[stop - 2] + words[stop - 1] in _ENDINGS:
             stop -= 2
@@ -30,6 +35,8 @@ def core_words(words: list[str]) -> list[str]:
 
 def without_titles(words: list[str]) -> list[str]:
     """What follows the last personal title: `ohio senator john glenn` gives `john glenn`."""
+    if TITLES.isdisjoint(words):
+        return words
     for position in range(len(words) - 2, -1, -1):
         if words[position] in TITLES and words[position + 1] not in _CONNECTORS:
             return words[position + 1 :]
@@ -38,9 +45,17 @@ def without_titles(words: list[str]) -> list[str]:
 
 def acronyms(words: list[str]) -> list[str]:
     """The initials, with and without those of connectors and company suffixes."""
-    forms = (words, [word for word in words if word not in _CONNECTORS])
-    initials = ("".join(word[0] for word in form) for whole in forms for form in (whole, core_words(whole)))
-    return [letters for letters in dict.fromkeys(initials) if 2 <= len(letters) <= 8]
+    found = []
+    for whole in [words] if _CONNECTORS.isdisjoint(words) else [words, list(_major(words))]:
+        core = core_words(whole)
+        for form in [whole] if core is whole else [whole, core]:
+            if 2 <= len(form) <= 8 and (letters := "".join([word[0] for word in form])) not in found:
+                found.append(letters)
+    return found
+
+
+def _major(words: list[str]) -> Iterator[str]:
+    return filterfalse(_CONNECTORS.__contains__, words)
 
 
 def short_form(words: list[str]) -> str:
@@ -50,24 +65,28 @@ def short_form(words: list[str]) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _skeleton(word: str) -> str:
-    sounds = _DOUBLED.sub(r"\1", word.translate(_ALIKE))
+    sounds = _DOUBLED.sub(itemgetter(1), word.translate(_ALIKE))
     return ("a" * (word[0] in _VOWELS) + sounds).removesuffix("s") or word
 
 
 def loose_key(words: list[str]) -> str:
     """A key that survives other vowels, doubled letters, plurals and word order. No name's own key is like it."""
-    key = "0".join(sorted(_skeleton(word) for word in words if word not in _CONNECTORS))
+    key = "0".join(sorted(map(_skeleton, _major(words))))
     return f"0x{key}" if len(key) >= _SHORTEST_LOOSE_KEY else ""
 
 
-def variant_keys(words: list[str], is_person: bool) -> list[tuple[str, Kind]]:
+def variant_keys(words: list[str], is_person: bool) -> dict[str, Kind]:
     """The keys under which an entity with this name should also be found."""
     if len(words) < 2:
-        return []
+        return {}
     core = core_words(words)
-    keys = [("".join(core), Kind.CORE)] if len(core) < len(words) else []
+    keys = {"".join(core): Kind.CORE} if len(core) < len(words) else {}
     if not is_person:
-        return keys + [(letters, Kind.ACRONYM) for letters in acronyms(words) if len(letters) > 2]
-    if len(core) > 1:
-        keys += [(key, Kind.SHORT) for key in (short_form(core), core[0][0] + core[-1]) if key]
+        for letters in acronyms(words) if len(words) > 2 else ():
+            if len(letters) > 2:
+                keys[letters] = Kind.ACRONYM
+    elif len(core) > 1:
+        if key := short_form(core):
+            keys[key] = Kind.SHORT
+        keys[core[0][0] + core[-1]] = Kind.SHORT
     return keys

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Floats, Ints
 from indexer.store.arrays import append_array
-from indexer.text.bags import Bags, Floats
+from indexer.text.bags import Bags
+from indexer.text.hashing import TERM_BITS, as_terms
 from indexer.text.lexicon import FUNCTION_WORDS
-from indexer.text.tokens import TERM_BITS, Ints, Tokens, as_terms
+from indexer.text.tokens import Tokens
 
 NEIGHBOUR_OFFSETS = (-2, -1, 0, 1)
 """From a name's first word when negative, and otherwise from its stop."""

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.bags import Floats
-from indexer.text.tokens import Ints
+from indexer.arrays import Floats, Ints
 
 # The dynamic programme is quadratic in the number of distinct values, so they are rounded up to this many steps.
 _STEPS = 500

@@ -7,12 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Flags, Floats, Ints
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, MISCELLANEOUS
 from indexer.store.name_table import Matches
 from indexer.store.schema import GIVEN_KINDS, Space
-from indexer.text.bags import Floats
-from indexer.text.tokens import Flags, Ints
 from indexer.text.variants import core_words, without_titles
 from linker.basis.contexts import Contexts, read_contexts
 from linker.batch import Batch

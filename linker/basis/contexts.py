@@ -6,9 +6,11 @@ from enum import StrEnum
 
 import numpy as np
 
-from indexer.text.bags import Bags, Floats, ranges
+from indexer.arrays import Floats, Ints, ranges
+from indexer.text.bags import Bags
+from indexer.text.hashing import TERM_BITS
 from indexer.text.name_runs import NameRuns
-from indexer.text.tokens import TERM_BITS, Ints, Tokens
+from indexer.text.tokens import Tokens
 from indexer.text.weighting import Weighting
 from linker.mentions.states import expanded_terms
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Floats, Ints
 from indexer.store.schema import Trait
-from indexer.text.bags import Bags, Floats
+from indexer.text.bags import Bags
 from indexer.text.folding import folded_words
-from indexer.text.tokens import Ints
 from linker.basis.chains import Chains, Spelling
 from linker.basis.contexts import Contexts, Field, average_link_similarity
 from linker.basis.options import Columns, Options, Origin

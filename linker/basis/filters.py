@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from indexer.arrays import Flags, Floats, ranks
 from indexer.lucene.query import Field as IndexField
 from indexer.lucene.query import fuzzy
 from indexer.records import ENTITY_TYPES, PLACE
 from indexer.store.schema import Trait, Vector
-from indexer.text.bags import Floats, ranks
 from indexer.text.titles import split_title
-from indexer.text.tokens import Flags
 from linker.basis.chains import Chains
 from linker.basis.contexts import Field, weights_in
 from linker.batch import Batch

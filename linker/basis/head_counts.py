@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.bags import Floats
+from indexer.arrays import Floats, Hashes
 from indexer.text.folding import folded_words
-from indexer.text.tokens import Hashes, mix, string_hashes
+from indexer.text.hashing import mix, string_hashes
 from linker.basis.chains import core_key
 from linker.batch import Batch
 

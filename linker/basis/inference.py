@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from indexer.arrays import Floats
 from indexer.store.entity import Label
-from indexer.text.bags import Floats
 from linker.basis.chains import Chains, extend_queries
 from linker.basis.clusters import Chain, Clusters, Discovered, separate_chains
 from linker.basis.features import new_cluster

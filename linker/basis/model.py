@@ -9,8 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from indexer.text.bags import Floats
-from indexer.text.tokens import Ints
+from indexer.arrays import Floats, Ints
 from linker.basis.binning import binned
 from linker.basis.options import Options, Origin
 from linker.basis.seeds import NO_TYPE

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.bags import Floats
-from indexer.text.tokens import Ints
+from indexer.arrays import Floats, Ints
 
 Columns = dict[str, NDArray[Any]]
 """Features from 0 to 1, each named `group/feature`. One that is left out is zero."""

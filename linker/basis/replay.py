@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.arrays import Flags, Ints
 from indexer.index import Index
-from indexer.text.tokens import Flags, Ints
 from linker.basis.chains import extend_queries
 from linker.basis.clusters import Chain, Clusters, Discovered, separate_chains
 from linker.basis.features import new_cluster

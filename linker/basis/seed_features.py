@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Floats, Ints
 from indexer.store.schema import Kind, Trait, Vector
-from indexer.text.bags import Bags, Floats
+from indexer.text.bags import Bags
 from indexer.text.name_runs import name_terms
-from indexer.text.tokens import Ints
 from indexer.text.weighting import Weighting
 from linker.basis.chains import Chains, Spelling
 from linker.basis.contexts import Field, weights_in

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Flags, Ints
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, ORGANISATION, PERSON, PLACE, Entry
 from indexer.store.schema import Trait
 from indexer.text.folding import name_key
 from indexer.text.name_runs import NameRuns
 from indexer.text.titles import split_title
-from indexer.text.tokens import Flags, Ints, Tokens
+from indexer.text.tokens import Tokens
 from linker.basis.contexts import Contexts, Field, by_text, read_contexts, weighted_terms
 
 NO_TYPE = len(ENTITY_TYPES)

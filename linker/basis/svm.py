@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize, minimize_scalar
 from scipy.sparse import csr_array
 
-from indexer.text.bags import Floats, group_starts
-from indexer.text.tokens import Flags, Ints
+from indexer.arrays import Flags, Floats, Ints, group_starts
 
 _MOST_STEPS = 250
 _SHARPNESS_RANGE = (0.5, 10)

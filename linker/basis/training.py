@@ -9,10 +9,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from indexer.arrays import Flags, Floats, Ints
 from indexer.errors import KblinkError
 from indexer.index import Index
-from indexer.text.bags import Floats
-from indexer.text.tokens import Flags, Ints
 from linker.basis.binning import binned, upper_bounds
 from linker.basis.model import Model, feature_copies, situations
 from linker.basis.replay import Labelled, Replay

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from indexer.arrays import ranks
 from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
 from indexer.store.schema import GIVEN_KINDS, Kind, Trait
-from indexer.text.bags import ranks
 from indexer.text.folding import folded_words
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs, can_be_meant

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from indexer.arrays import Flags
 from indexer.index import Index
 from indexer.store.schema import GIVEN_KINDS, Kind, Space, Trait
 from indexer.text.folding import folded_words, name_key
 from indexer.text.titles import split_title
-from indexer.text.tokens import Flags
 from indexer.text.variants import acronyms
 from linker.batch import Batch
 from linker.candidates.dictionaries import as_shares, exct, fuzz, joined, lnrm

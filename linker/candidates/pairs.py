@@ -8,9 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Flags, Floats, Ints
 from indexer.store.schema import Trait
-from indexer.text.bags import Floats
-from indexer.text.tokens import Flags, Ints
 
 
 @dataclass(frozen=True, slots=True)

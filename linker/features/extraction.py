@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from indexer.text.bags import Floats, group_starts
+from indexer.arrays import Floats, group_starts
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.features import context, naming, situation

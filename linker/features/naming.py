@@ -4,21 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
-from indexer.store.schema import Kind, Vector
+from indexer.arrays import Flags, Ints
+from indexer.store.schema import NAMING, Kind, Vector
 from indexer.text.folding import folded_words
 from indexer.text.name_runs import name_terms
 from indexer.text.titles import split_title
-from indexer.text.tokens import Ints
 from indexer.text.variants import core_words
 from linker.features.view import Columns, PairView
 from linker.mentions.chains import Relation
 from linker.mentions.forms import Form
 
-_NAMING = Kind.TITLE | Kind.NAME | Kind.ALIAS
 
-
-def _is(kinds: NDArray[np.uint8], wanted: Kind) -> NDArray[np.bool_]:
-    return (kinds & wanted.value) > 0
+def _is(kinds: NDArray[np.uint8], wanted: int) -> Flags:
+    return (kinds & int(wanted)) > 0
 
 
 def link_prior(view: PairView) -> Columns:
@@ -83,15 +81,15 @@ def name_match(view: PairView) -> Columns:
     kinds = view.form_matches[1]
     _, exact_kinds = view.about.exact.of(view.mentions, view.rows)
     whole, core = kinds[Form.WHOLE], kinds[Form.CORE]
-    is_named = _is(whole | core, _NAMING | Kind.CORE)
+    is_named = _is(whole | core, NAMING | Kind.CORE)
     columns: Columns = {f"is {kind.name}".lower(): _is(whole, kind) for kind in Kind if kind is not Kind.RESERVED}
     return columns | {
-        "is exact name": _is(exact_kinds, _NAMING),
-        "core is name": _is(core, _NAMING),
+        "is exact name": _is(exact_kinds, NAMING),
+        "core is name": _is(core, NAMING),
         "core is variant": _is(core, Kind.CORE | Kind.SHORT | Kind.ACRONYM),
-        "short form is name": _is(kinds[Form.SHORT], _NAMING | Kind.SHORT),
-        "front is name": _is(kinds[Form.FRONT], _NAMING | Kind.CORE),
-        "back is name": _is(kinds[Form.BACK], _NAMING | Kind.CORE),
+        "short form is name": _is(kinds[Form.SHORT], NAMING | Kind.SHORT),
+        "front is name": _is(kinds[Form.FRONT], NAMING | Kind.CORE),
+        "back is name": _is(kinds[Form.BACK], NAMING | Kind.CORE),
         "loose spelling": _spelling(view, kinds[Form.LOOSE] > 0),
         "KB has the name": view.best(is_named & view.in_kb),
         "namesakes": np.log1p(view.total(is_named)),
@@ -106,7 +104,7 @@ def fuller_name(view: PairView) -> Columns:
     relations = heads.relations[view.mentions]
     has_head = relations != Relation.ITSELF
     columns = {name: values * has_head for name, values in _word_match(view, heads.first, heads.stop, True).items()}
-    is_named = _is(kinds[Form.HEAD], _NAMING | Kind.CORE)
+    is_named = _is(kinds[Form.HEAD], NAMING | Kind.CORE)
     return columns | {
         **{f"is {relation.name.lower()}": relations == relation for relation in Relation if relation},
         "rivals": np.log1p(heads.rivals[view.mentions]),

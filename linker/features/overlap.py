@@ -6,10 +6,11 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Floats, Ints, ranges
 from indexer.index import unpacked_weights
 from indexer.store.schema import WEIGHT_BITS, Vector
-from indexer.text.bags import Bags, Floats, ranges
-from indexer.text.tokens import TERM_BITS, Ints
+from indexer.text.bags import Bags
+from indexer.text.hashing import TERM_BITS
 from linker.batch import Batch
 from linker.features.surroundings import Surroundings
 

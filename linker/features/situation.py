@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from indexer.arrays import Flags
 from indexer.records import ENTITY_TYPES
-from indexer.text.tokens import Flags
 from linker.batch import Batch
 from linker.features.view import Columns, PairView
 from linker.mentions.forms import Form

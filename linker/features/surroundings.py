@@ -4,14 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
+from indexer.arrays import Floats, Ints, group_starts, ranges, unit_rows
 from indexer.store.schema import GIVEN_KINDS, Space, Vector
-from indexer.text.bags import Bags, Floats, group_starts, ranges
+from indexer.text.bags import Bags
+from indexer.text.hashing import owned
 from indexer.text.name_runs import name_terms
-from indexer.text.tokens import Ints, Tokens
-from indexer.text.topics import dampened, topics, unit_rows
+from indexer.text.tokens import Tokens
+from indexer.text.topics import dampened, topics
 from indexer.text.weighting import NEIGHBOUR_OFFSETS, neighbour_terms
 from linker.batch import Batch
-from linker.mentions.chains import in_document
 from linker.mentions.descriptions import description
 
 # A longer document is cut into passages, so that a mention's cost does not depend on its document's length.
@@ -56,7 +57,7 @@ class Surroundings:
         batch, tokens = self._batch, self._tokens
         first, stop = (np.concatenate(pair) for pair in zip(batch.runs.every, batch.heads.span, strict=True))
         owners = np.concatenate([tokens.owners[batch.runs.every[0]], batch.owners])
-        _, earliest, names = np.unique(in_document(tokens.keys(first, stop), owners), True, True)
+        _, earliest, names = np.unique(owned(tokens.keys(first, stop), owners), True, True)
         earliest = earliest[names[len(first) - len(batch) :]]
         return first[earliest], stop[earliest]
 

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Floats, Ints, group_starts, ranges, unit_rows
 from indexer.store.schema import Space, Trait, Vector
-from indexer.text.bags import Bags, Floats, group_starts, ranges
-from indexer.text.tokens import Ints
-from indexer.text.topics import unit_rows
+from indexer.text.bags import Bags
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.features.overlap import Overlap, Probe, Side

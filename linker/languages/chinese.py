@@ -9,9 +9,10 @@ from functools import cache
 
 import numpy as np
 
+from indexer.arrays import Ints
 from indexer.index import Index
 from indexer.text.folding import is_han, name_key
-from indexer.text.tokens import Ints, Tokens
+from indexer.text.tokens import Tokens
 from linker.languages.chinese_mentions import Segmented, evident_type, find_names
 from linker.languages.chinese_names import for_context, listed, translations
 from linker.languages.detection import CHINESE

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
+from indexer.arrays import group_starts
 from indexer.index import Index
-from indexer.text.bags import group_starts
 from linker.languages.detection import CHINESE
 from linker.languages.matching import named, plain_name
 from linker.languages.pieces import MOST_PIECES, NAME_EVIDENCE, Piece, Reading, name_phrases, word_piece

@@ -10,15 +10,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Ints, group_starts
 from indexer.index import Index
 from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
 from indexer.records import ENTITY_TYPES
 from indexer.store.name_table import Matches
 from indexer.store.schema import GIVEN_KINDS, Space, Trait, Vector
-from indexer.text.bags import group_starts
 from indexer.text.folding import folded_words, name_key
 from indexer.text.titles import split_title
-from indexer.text.tokens import Ints
 from linker.languages.pieces import Piece, Reading, fit, left_out
 
 # Below these log odds, a name is more likely one that the index lacks.

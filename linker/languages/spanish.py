@@ -8,11 +8,12 @@ from functools import cache, partial
 import numpy as np
 from rapidfuzz.distance import Indel
 
+from indexer.arrays import Ints
 from indexer.index import Index
 from indexer.store.schema import Kind, Space
 from indexer.text.folding import folded_words, name_key, tidy
 from indexer.text.name_runs import NameRuns
-from indexer.text.tokens import Ints, Tokens
+from indexer.text.tokens import Tokens
 from linker.languages.detection import SPANISH
 from linker.languages.matching import Match, best_matches, in_context, named, remembered
 from linker.languages.pieces import MOST_PIECES, NAME_EVIDENCE, WORD_EVIDENCE, Piece, name_phrases, word_piece

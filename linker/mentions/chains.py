@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from indexer.arrays import Hashes, Ints, group_starts, ranges
 from indexer.index import Index
 from indexer.store.schema import Space
-from indexer.text.bags import group_starts, ranges
 from indexer.text.folding import folded_words
+from indexer.text.hashing import owned, string_hashes
 from indexer.text.lexicon import PERSONAL_TITLE_SET
 from indexer.text.name_runs import NameRuns
-from indexer.text.tokens import Hashes, Ints, Tokens, among, mix, string_hashes
+from indexer.text.tokens import Tokens
 from indexer.text.variants import TITLES, acronyms, core_words, without_titles
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def find_heads(batch: "Batch") -> Heads:
     mentions, options, relations = (
         np.concatenate(column)
         for column in zip(
-            _sharing_an_end(tokens, names, in_document(string_hashes(keys), owners)),
+            _sharing_an_end(tokens, names, owned(string_hashes(keys), owners)),
             _spelling_out(tokens, names, owners, batch.names, keys),
             _holding_role(tokens, names, owners, words),
             strict=True,
@@ -98,15 +99,11 @@ def find_heads(batch: "Batch") -> Heads:
     return heads
 
 
-def in_document(hashes: Hashes, owners: Ints) -> Hashes:
-    return mix(hashes) + owners.astype(np.uint64)
-
-
 def _full_names(index: Index, tokens: Tokens, runs: NameRuns) -> _FullNames:
     first, stop = runs.every
     first, stop = first[stop - first > 1], stop[stop - first > 1]
     positions, run_numbers = ranges(first, stop - first - 1)
-    titles = among(tokens.words[positions], PERSONAL_TITLE_SET)
+    titles = PERSONAL_TITLE_SET.has(tokens.words[positions])
     after_titles = first.copy()
     after_titles[run_numbers[titles]] = positions[titles] + 1
     is_mixed = np.bincount(run_numbers, runs.function[positions] & ~runs.name_like[positions], len(first)) > 0
@@ -117,7 +114,7 @@ def _full_names(index: Index, tokens: Tokens, runs: NameRuns) -> _FullNames:
 
     order = first.argsort(kind="stable")
     keys = tokens.keys(first[order], stop[order])
-    _, distinct, numbers, uses = np.unique(in_document(keys, tokens.owners[first[order]]), True, True, True)
+    _, distinct, numbers, uses = np.unique(owned(keys, tokens.owners[first[order]]), True, True, True)
     any_role = np.full(len(distinct), -1)
     np.maximum.at(any_role, numbers, roles[order])
     in_text_order = distinct.argsort()
@@ -141,15 +138,15 @@ def _sharing_an_end(tokens: Tokens, names: _FullNames, wanted: Hashes) -> tuple[
     lengths, options = ranges(np.ones(len(parts), np.int64), parts)
     first, stop = names.first[options], names.stop[options]
     ends = np.concatenate([tokens.keys(stop - lengths, stop), tokens.keys(first, first + lengths)])
-    mentions, found = _join(wanted, in_document(ends, np.tile(tokens.owners[first], 2)))
+    mentions, found = _join(wanted, owned(ends, np.tile(tokens.owners[first], 2)))
     return mentions, np.tile(options, 2)[found], np.where(found < len(options), Relation.ENDING, Relation.BEGINNING)
 
 
 def _holding_role(tokens: Tokens, names: _FullNames, owners: Ints, words: list[list[str]]) -> tuple[Ints, Ints, Ints]:
     roles = np.flatnonzero([bool(name) and name[-1] in TITLES and len(without_titles(name)) == 1 for name in words])
     holders = np.flatnonzero((names.roles >= 0) & names.is_plain)
-    wanted = in_document(string_hashes([words[at][-1] for at in roles.tolist()]), owners[roles])
-    askers, found = _join(wanted, in_document(tokens.words[names.roles[holders]], tokens.owners[names.first[holders]]))
+    wanted = owned(string_hashes([words[at][-1] for at in roles.tolist()]), owners[roles])
+    askers, found = _join(wanted, owned(tokens.words[names.roles[holders]], tokens.owners[names.first[holders]]))
     return roles[askers], holders[found], np.full(len(found), Relation.ROLE)
 
 
@@ -162,8 +159,8 @@ def _spelling_out(
             for mention, key in zip(mentions, keys, strict=True)
         ]
     )
-    wanted = in_document(string_hashes([keys[at][0] for at in short.tolist()]), owners[short])
-    askers, options = _join(wanted, in_document(tokens.initials(names.first), tokens.owners[names.first]))
+    wanted = owned(string_hashes([keys[at][0] for at in short.tolist()]), owners[short])
+    askers, options = _join(wanted, owned(tokens.initials(names.first), tokens.owners[names.first]))
     spelled = zip(short[askers].tolist(), tokens.strings(names.first[options], names.stop[options]), strict=True)
     fits = np.array([keys[mention] in acronyms(folded_words(name)) for mention, name in spelled], bool)
     return short[askers][fits], options[fits], np.full(fits.sum(), Relation.ACRONYM)

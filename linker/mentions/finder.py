@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from indexer.index import Index
-from indexer.text.tokens import among, word_set
+from indexer.text.hashing import HashSet
 from linker.integrations.spacy_finder import spacy_spans
 from linker.mentions.finding.choice import Name, choose, likely_names, log_odds, shipped_model
 from linker.mentions.finding.entry_names import listed_names
@@ -18,7 +18,7 @@ from linker.mentions.finding.reading import Reading
 from linker.records import Document, Span
 from linker.settings import Settings
 
-_ABBREVIATED_ENDINGS = word_set("inc corp co cos ltd bros jr sr")
+_ABBREVIATED_ENDINGS = HashSet.of_words("inc corp co cos ltd bros jr sr")
 
 
 def with_mentions(documents: Sequence[Document], index: Index, settings: Settings) -> list[Document]:
@@ -46,7 +46,7 @@ def as_spans(reading: Reading, names: list[Name]) -> list[tuple[Span, ...]]:
     first, stop, starts, ends = np.array(names, np.int64).reshape(-1, 4).T
     last = stop - 1
     is_initial = (tokens.lengths[last] == 1) & (reading.codes[tokens.starts[last] - 1] == ord("."))
-    is_abbreviated = (last > first) & (is_initial | among(tokens.words[last], _ABBREVIATED_ENDINGS))
+    is_abbreviated = (last > first) & (is_initial | _ABBREVIATED_ENDINGS.has(tokens.words[last]))
     ends = ends + (is_abbreviated & (reading.codes[ends] == ord(".")))
     is_letter, sign, next_sign = ends - starts == 1, reading.codes[ends], reading.codes.take(ends + 1, mode="clip")
     ends += is_letter * ((sign == ord("#")) + 2 * ((sign == ord("+")) & (next_sign == ord("+"))))

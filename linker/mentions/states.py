@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from indexer.arrays import Ints
 from indexer.text.bags import Bags
-from indexer.text.tokens import Ints, Tokens
+from indexer.text.tokens import Tokens
 
 _STATES = """
 Alabama AL Ala.|Alaska AK|Arizona AZ Ariz.|Arkansas AR Ark.|California CA Calif. Cal.|Colorado CO Colo.

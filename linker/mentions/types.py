@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.entity_types.linear import Features, Floats, HashedLinear, padded, runs, softmax
-from indexer.text.tokens import BREAK, DIGIT, LOWER, SPACE, UPPER, Hashes, Ints, Tokens, mix
+from indexer.arrays import Floats, Hashes, Ints, ranges
+from indexer.entity_types.linear import Features, HashedLinear, padded, softmax
+from indexer.text.hashing import mix
+from indexer.text.tokens import BREAK, DIGIT, LOWER, SPACE, UPPER, Tokens
 
 WEIGHTS_FILE = Path(__file__).with_name("types.npz")
 _WINDOW = 5
@@ -88,6 +90,7 @@ def _name_features(tokens: Tokens, first: Ints, stop: Ints, words: Hashes, befor
         mix(form) + words[after],
     ):
         features.add(values, named)
-    rows, positions = runs(np.maximum(first, stop - _NAME_WORDS), stop)
+    lengths = np.minimum(stop - first, _NAME_WORDS)
+    positions, rows = ranges(stop - lengths, lengths)
     features.add(words[positions], named[rows])
     return features

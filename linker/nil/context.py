@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from indexer.text.bags import Floats
+from indexer.arrays import Floats
 from linker.batch import Batch
 from linker.decision import Decision
 from linker.nil.catalogue import MOST_VARIANTS, Catalogue, NilEntity

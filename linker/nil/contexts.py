@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Flags, Floats, Ints, unit_rows
 from indexer.records import ENTITY_TYPES
-from indexer.text.bags import Floats
 from indexer.text.name_runs import name_terms
-from indexer.text.tokens import Flags, Ints
-from indexer.text.topics import unit_rows
 from linker.batch import Batch
 from linker.nil.term_space import DIMENSIONS, UNSEEN, shipped_term_space
 from linker.nil.windows import WINDOW_WORDS, around, nearness, topic_weights

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.text.bags import Floats
+from indexer.arrays import Floats
 from linker.nil.catalogue import REMEMBERED_CHAINS, NilEntity
 from linker.nil.contexts import Comparer
 from linker.nil.naming import UNLIKE, Likeness, Relation, likeness

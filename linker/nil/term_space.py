@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.bags import Floats
-from indexer.text.tokens import TERM_BITS, Ints
+from indexer.arrays import Floats, Ints
+from indexer.text.hashing import TERM_BITS
 
 MODELS = Path(__file__).parent.parent / "models"
 TERM_SPACE_FILE = MODELS / "nil.terms.npz"

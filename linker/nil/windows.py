@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.bags import Floats
-from indexer.text.tokens import Flags, Ints
+from indexer.arrays import Flags, Floats, Ints
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.text.bags import Floats
+from indexer.arrays import Floats
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.features.extraction import extract

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from indexer.text.bags import Floats
-from indexer.text.tokens import Hashes, Ints, among, string_hashes
+from indexer.arrays import Floats, Hashes, Ints
+from indexer.text.hashing import HashSet, string_hashes
 
 # Many senses with one link each are what Wikipedia is like, and no sign of a regression problem.
 warnings.filterwarnings("ignore", "The number of unique classes is greater than 50%")
@@ -43,10 +43,10 @@ class Maxent(NamedTuple):
     def probabilities(self, examples: Sequence[set[str]]) -> Floats:
         """A row for each example, and a column for each label."""
         owners, hashes = _hashed(examples)
-        known = among(hashes, self.features)
+        places, known = HashSet(self.features).find(hashes)
         # Sums of half floats are exact in a double, so the order of a set can't change them.
         scores = np.zeros((len(examples), len(self.labels)))
-        np.add.at(scores, owners[known], self.weights[self.features.searchsorted(hashes[known])])
+        np.add.at(scores, owners[known], self.weights[places[known]])
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return (odds / odds.sum(axis=1, keepdims=True)).astype(np.float32)
 

@@ -8,9 +8,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from indexer.arrays import Floats, Ints, group_starts
 from indexer.errors import KblinkError
-from indexer.text.bags import Floats, group_starts
-from indexer.text.tokens import Ints
 from linker.ranking.model_files import reading_model, write_model
 
 FORMAT_VERSION = 1

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from indexer.arrays import Flags, Floats, Ints, group_starts
 from indexer.store.schema import Trait
-from indexer.text.bags import Floats, group_starts
-from indexer.text.tokens import Flags, Ints
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 

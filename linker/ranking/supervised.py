@@ -7,9 +7,9 @@ from contextlib import closing
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Ints
 from indexer.index import Index
 from indexer.text.folding import tidy
-from indexer.text.tokens import Ints
 from linker.batch import Batch
 from linker.candidates.heuristic import passes_filters
 from linker.candidates.pairs import Pairs

@@ -6,7 +6,7 @@ from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.lucene.query import MOST_WORDS, Field, all_of, any_of, fuzzy, prefixed, term
 from indexer.records import ENTITY_TYPES
-from indexer.store.schema import Kind, Space, Trait
+from indexer.store.schema import NAMING, Space, Trait
 from indexer.text.folding import folded_words, name_key, tidy
 from linker.arguments import string
 from linker.records import Hit
@@ -16,7 +16,6 @@ from linker.search.syntax import Condition, Query, parse_query
 LONGEST_QUERY = 2_000
 MOST_HITS = 10_000
 _IN_KB = term(Field.TYPE, "inkb", 0)
-_NAMING = int(Kind.TITLE | Kind.NAME | Kind.ALIAS)
 _NAME_FIELDS = {Field.NAMES: 1.0, Field.CONTEXT: 0.5}
 _ALL_FIELDS = {Field.NAMES: 2.0, Field.CONTEXT: 1.5, Field.FACTS: 0.5, Field.TEXT: 1.0}
 # A stray link does not make a string an entry's name.
@@ -77,9 +76,9 @@ def _named(index: Index, text: str, by_anchor: bool = True) -> list[int]:
     keyed, exact = index.look_up(Space.KEY, [name_key(text)]), index.look_up(Space.EXACT, [text])
     matches = keyed if name_key(text) else exact
     is_common = matches.links >= max(1, _LEAST_SHARE_OF_LINKS * matches.links.sum())
-    matches = matches.where(((matches.kinds & _NAMING) > 0) | (is_common & by_anchor))
+    matches = matches.where(((matches.kinds & NAMING) > 0) | (is_common & by_anchor))
     matches = matches.where((index.records(matches.rows)["traits"] & Trait.IN_KB) > 0).best_first()
-    spelt_so = set(exact.rows[(exact.links > 0) | ((exact.kinds & _NAMING) > 0)].tolist())
+    spelt_so = set(exact.rows[(exact.links > 0) | ((exact.kinds & NAMING) > 0)].tolist())
 
     def rank(row: int) -> tuple[bool, ...]:
         title = index.label(row).title

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.text.bags import Floats
-from indexer.text.tokens import Flags
+from indexer.arrays import Flags, Floats
 from linker.ranking.network import Network, Trust, softmax_with_none
 from linker.ranking.ranking import likeliest_answer
 from linker.training.table import Table

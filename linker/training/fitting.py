@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.text.bags import Floats, group_starts
+from indexer.arrays import Floats, group_starts
 from linker.ranking.network import Network, softmax_with_none
 from linker.training.table import Table
 

@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 
+from indexer.arrays import group_starts
 from indexer.index import Index
 from indexer.store.schema import Space
-from indexer.text.bags import group_starts
 from linker.training.disguises import Disguises
 from linker.training.examples import Example
 from linker.training.pages import labelled_page

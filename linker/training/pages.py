@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import group_starts
 from indexer.index import Index
 from indexer.records import PERSON
 from indexer.store.schema import Space, Trait
-from indexer.text.bags import group_starts
 from indexer.text.folding import folded_words
 from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import Tokens

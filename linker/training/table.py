@@ -8,9 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import Flags, Ints, ranges
 from indexer.index import Index
-from indexer.text.bags import ranges
-from indexer.text.tokens import Flags, Ints
 from linker.batch import Batch
 from linker.candidates.fielded import fielded_candidates
 from linker.features.extraction import extract

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.text.folding import folded_words, name_key
+from indexer.text.hashing import string_hashes
 from indexer.text.titles import canonical_title, split_title
-from indexer.text.tokens import Tokens, string_hashes
+from indexer.text.tokens import Tokens
 
 
 @pytest.mark.parametrize(

@@ -17,11 +17,11 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from indexer.build.naming import exact_strings, name_and_qualifier
+from indexer.arrays import ranks, unit_rows
+from indexer.build.entity_run import EntityRun
+from indexer.build.naming import exact_strings
 from indexer.index import Index
 from indexer.store.schema import GIVEN_KINDS, Space, Trait
-from indexer.text.bags import ranks
-from indexer.text.topics import unit_rows
 from tools.benchmarks import spacy_peer as peer
 from tools.benchmarks.common import index_folder, load_set
 
@@ -65,11 +65,11 @@ def _write_kbs(index: Index, english: Language) -> None:
     records = index.records(np.arange(index.size))
     rows = np.flatnonzero(records["traits"] & Trait.IN_KB)
     ids, aliases, descriptions = {}, {}, []
-    for row in rows.tolist():
-        entity = index.entity(row)
-        ids[row] = entity.entry.id
-        aliases.update(dict.fromkeys(exact_strings(entity, name_and_qualifier(entity)[0])))
-        descriptions.append(entity.entry.text[:_DESCRIPTION_CHARACTERS] or entity.entry.name)
+    for part in np.array_split(rows, 1 + len(rows) // _ENTITIES_AT_ONCE):
+        run = EntityRun.of(0, list(map(index.entity, part.tolist())))
+        ids.update(zip(part.tolist(), (entry.id for entry in run.entries), strict=True))
+        aliases.update(dict.fromkeys(exact_strings(run).names.strings))
+        descriptions += [entry.text[:_DESCRIPTION_CHARACTERS] or entry.name for entry in run.entries]
     vectors = _description_vectors(english, descriptions)
     priors = list(_priors(index, list(aliases), ids))
     for linker, length in peer.VECTOR_LENGTHS.items():

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from indexer.arrays import Flags, Hashes
 from indexer.text.folding import folded_text
+from indexer.text.hashing import HashSet
 from indexer.text.lexicon import COMPANY_SUFFIXES, CONNECTOR_SET, FUNCTION_WORD_SET, GENERATIONS, PERSONAL_TITLE_SET
-from indexer.text.tokens import DIGIT, LOWER, SPACE, UPPER, Flags, Hashes, Tokens, among, word_set
+from indexer.text.tokens import DIGIT, LOWER, SPACE, UPPER, Tokens
 from linker.mentions.finding.habits import FULL, Habit, Habits, ending_keys, word_keys
 
 _FEWEST_TEXTS = 7
@@ -19,8 +21,8 @@ _CLASSES = {
     Habit.FUNCTION_WORD: FUNCTION_WORD_SET,
     Habit.CONNECTOR: CONNECTOR_SET,
     Habit.PERSONAL_TITLE: PERSONAL_TITLE_SET,
-    Habit.NAME_ENDING: word_set(f"{COMPANY_SUFFIXES} {GENERATIONS}"),
-    Habit.CALENDAR: word_set(_CALENDAR),
+    Habit.NAME_ENDING: HashSet.of_words(f"{COMPANY_SUFFIXES} {GENERATIONS}"),
+    Habit.CALENDAR: HashSet.of_words(_CALENDAR),
 }
 _USES, _INNER_USES, _CAPITALISED_USES, _TEXTS = range(4)
 
@@ -29,7 +31,7 @@ def _events(tokens: Tokens) -> tuple[list[Flags], dict[Habit, tuple[Flags, int]]
     """The first three totals, and for each habit where it shows and which total it is a share of."""
     inner, adjacent = ~tokens.sentence_starts, tokens.gaps[:-1] == SPACE
     capital, number = ((tokens.shapes & UPPER) != 0) & inner, tokens.shapes == DIGIT
-    ordinary = (tokens.shapes == LOWER) & ~among(tokens.words, FUNCTION_WORD_SET)
+    ordinary = (tokens.shapes == LOWER) & ~FUNCTION_WORD_SET.has(tokens.words)
 
     def after(flags: Flags) -> Flags:
         return np.roll(flags, 1) & adjacent
@@ -38,7 +40,7 @@ def _events(tokens: Tokens) -> tuple[list[Flags], dict[Habit, tuple[Flags, int]]
         return np.roll(flags & adjacent, -1)
 
     def word(words: str) -> Flags:
-        return among(tokens.words, word_set(words))
+        return HashSet.of_words(words).has(tokens.words)
 
     return [np.ones(len(tokens), bool), inner, capital], {
         Habit.CAPITALISED: (capital, _INNER_USES),
@@ -62,7 +64,7 @@ def _summed(keys: Hashes, columns: Iterable[np.ndarray]) -> tuple[Hashes, np.nda
 
 
 def count_habits(batches: Iterable[Sequence[str]], nationalities: Iterable[str]) -> Habits:
-    classes = _CLASSES | {Habit.NATIONALITY: word_set(folded_text(" ".join(nationalities)))}
+    classes = _CLASSES | {Habit.NATIONALITY: HashSet.of_words(folded_text(" ".join(nationalities)))}
     parts = []
     for texts in batches:
         tokens = Tokens(texts)
@@ -73,7 +75,7 @@ def count_habits(batches: Iterable[Sequence[str]], nationalities: Iterable[str])
         parts.append((keys, ending_keys(tokens)[places], sums))
     words, endings, counts = map(np.concatenate, zip(*parts, strict=True))
     words, places, counts = _summed(words, counts.T)
-    is_listed = np.logical_or.reduce([among(words, members) for members in classes.values()])
+    is_listed = np.logical_or.reduce([members.has(words) for members in classes.values()])
     frequent = ((counts[:, _TEXTS] >= _FEWEST_TEXTS) | is_listed) & (words != 0)
 
     # Each rare word counts once towards its ending.
@@ -88,7 +90,7 @@ def count_habits(batches: Iterable[Sequence[str]], nationalities: Iterable[str])
     for column, (habit, (_, total)) in enumerate(events.items(), _TEXTS + 1):
         shares[:, habit] = counts[:, column] / (counts[:, total] + 0.3)
     for habit, members in classes.items():
-        shares[:, habit] = among(keys, members)
+        shares[:, habit] = members.has(keys)
     # Coarse steps make a small file.
     levels = np.minimum((shares * FULL / _STEP).round() * _STEP, FULL).astype(np.uint8)
     return Habits(np.sort(keys), levels[keys.argsort()]).with_chat_words()

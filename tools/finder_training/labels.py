@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.arrays import count_within, ranges
 from indexer.index import Index
-from indexer.text.bags import ranges
 from indexer.text.lexicon import PERSONAL_TITLES
 from linker.mentions.finding.habits import FULL, Habit
-from linker.mentions.finding.proposals import Proposals, count_within
+from linker.mentions.finding.proposals import Proposals
 from linker.mentions.finding.reading import Reading
 from linker.training.pages import labelled_page
 from tools.type_training.examples import read_labelled_set

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from indexer.text.bags import Floats
+from indexer.arrays import Floats
 from linker.evaluation.measures import PRF, b_cubed
 from linker.nil.catalogue import Catalogue, NilEntity
 from linker.nil.context import ByContext

@@ -7,8 +7,8 @@ from random import Random
 
 import numpy as np
 
+from indexer.arrays import group_starts
 from indexer.index import Index
-from indexer.text.bags import group_starts
 from indexer.text.folding import name_key
 from linker.training.examples import Example
 from linker.training.from_links import excerpts

@@ -6,10 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from sklearn.utils.extmath import randomized_svd
 
-from indexer.text.bags import Bags, group_starts
+from indexer.arrays import group_starts
+from indexer.text.bags import Bags
+from indexer.text.hashing import TERM_BITS
 from indexer.text.lexicon import FUNCTION_WORDS
 from indexer.text.name_runs import NameRuns, name_terms
-from indexer.text.tokens import TERM_BITS, Tokens
+from indexer.text.tokens import Tokens
 from linker.nil.term_space import DIMENSIONS, MOST_TERMS, UNSEEN, TermSpace
 from linker.nil.windows import WINDOW_WORDS, around, topic_weights
 from tools.nil_training.corpus import Corpus

@@ -6,11 +6,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.bags import ranges
-from indexer.text.tokens import Ints
+from indexer.arrays import Ints, count_within, ranges
 from linker.mentions.finding.entry_names import Listed
 from linker.mentions.finding.habits import Habit
-from linker.mentions.finding.proposals import Proposals, count_within
+from linker.mentions.finding.proposals import Proposals
 from linker.mentions.finding.reading import Reading
 from linker.ranking.network import Network
 

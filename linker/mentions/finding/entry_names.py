@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.arrays import Flags, Ints, count_within, group_starts
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, MISCELLANEOUS
-from indexer.store.schema import Kind, Space, Trait
-from indexer.text.bags import group_starts
+from indexer.store.schema import NAMING, Kind, Space, Trait
 from indexer.text.folding import tidy
-from indexer.text.tokens import DIGIT, UPPER, Flags, Ints
+from indexer.text.tokens import DIGIT, UPPER
 from linker.mentions.finding.habits import FULL, Habit
-from linker.mentions.finding.knowledge import NAMING, Breadth, Spellings, entry_names
-from linker.mentions.finding.proposals import Proposals, count_within, runs_within
+from linker.mentions.finding.knowledge import Breadth, Spellings, entry_names
+from linker.mentions.finding.proposals import Proposals, runs_within
 from linker.mentions.finding.reading import Reading
 
 # Frequencies of about 150 and 25 in a million words.

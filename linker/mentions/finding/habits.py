@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.tokens import DIGIT, Flags, Hashes, Ints, Tokens, mix
+from indexer.arrays import Flags, Hashes, Ints
+from indexer.text.hashing import HashSet, mix
+from indexer.text.tokens import DIGIT, Tokens
 from linker.mentions.finding.stand_ins import CHAT, in_english
 
 HABITS_FILE = Path(__file__).with_name("habits.npz")
@@ -70,12 +72,16 @@ class Habits:
         rows[rare] = self._rows(ending_keys(tokens)[rare])
         return self.levels.take(rows, axis=0)
 
+    @cached_property
+    def _known(self) -> HashSet:
+        return HashSet(self.keys)
+
     def _rows(self, keys: Hashes) -> Ints:
-        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return places * (self.keys[places] == keys)
+        places, found = self._known.find(keys)
+        return places * found
 
     def with_chat_words(self) -> "Habits":
-        keys, kept = np.unique(np.concatenate([CHAT.words, self.keys]), return_index=True)
+        keys, kept = np.unique(np.concatenate([CHAT.words.hashes, self.keys]), return_index=True)
         return Habits(keys, np.concatenate([self.levels[self._rows(CHAT.english)], self.levels])[kept])
 
     @cached_property

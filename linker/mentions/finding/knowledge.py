@@ -6,15 +6,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from indexer.arrays import Flags, Hashes, Ints, group_starts
 from indexer.index import Index
 from indexer.store.name_table import Matches
-from indexer.store.schema import Kind, Space, Trait
-from indexer.text.bags import group_starts
-from indexer.text.tokens import BRACKET, STOP, SYMBOL, Flags, Hashes, Ints, mix
+from indexer.store.schema import NAMING, Kind, Space, Trait
+from indexer.text.hashing import mix
+from indexer.text.tokens import BRACKET, STOP, SYMBOL
 from linker.mentions.finding.habits import Levels, shipped_habits
 from linker.mentions.finding.reading import Reading, as_levels
 
-NAMING = int(Kind.TITLE | Kind.NAME | Kind.ALIAS)
 _SAMPLED_WORDS = 200
 _ENCYCLOPAEDIC_SHARE = 0.15
 _FEWEST_LINKS = 100_000

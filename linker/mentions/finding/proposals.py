@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from indexer.arrays import Flags, Ints, count_within, ranges
 from indexer.index import Index
-from indexer.text.bags import ranges
-from indexer.text.tokens import LOWER, UPPER, Flags, Ints
+from indexer.text.tokens import LOWER, UPPER
 from linker.mentions.finding.habits import FULL, Habit, Levels
 from linker.mentions.finding.knowledge import Breadth, Dictionary, Spellings
 from linker.mentions.finding.reading import Reading, as_levels, count_levels
@@ -22,12 +22,6 @@ def runs_within(opens: Flags, continues: Flags, closes: Flags) -> tuple[Ints, In
     last, runs = ranges(first, np.minimum(limits[np.searchsorted(limits, first, side="right")] - first, LONGEST_NAME))
     kept = closes[last]
     return first[runs[kept]], last[kept] + 1
-
-
-def count_within(flags: Flags, first: Ints, stop: Ints) -> Ints:
-    totals = np.zeros(len(flags) + 1, np.int64)
-    flags.cumsum(out=totals[1:])
-    return totals[stop] - totals[first]
 
 
 def _before(flags: Flags) -> Flags:

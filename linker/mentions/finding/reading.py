@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.text.bags import ranges
+from indexer.arrays import Flags, Hashes, Ints, ranges
+from indexer.text.hashing import owned
 from indexer.text.tokens import (
     BRACKET,
     BREAK,
@@ -22,11 +23,7 @@ from indexer.text.tokens import (
     STOP,
     SYMBOL,
     UPPER,
-    Flags,
-    Hashes,
-    Ints,
     Tokens,
-    mix,
 )
 from linker.mentions.finding.habits import FULL, Habit, Levels, shipped_habits
 
@@ -47,7 +44,7 @@ def _is_one_of(codes: NDArray[np.uint32], characters: str) -> Flags:
 class Reading:
     def __init__(self, texts: Sequence[str], languages: Sequence[str]) -> None:
         self.tokens = tokens = Tokens(texts)
-        self.codes = np.frombuffer(tokens.text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        self.codes = tokens.codes
         self.breaks: Flags = (tokens.gaps & BREAK) != 0
         """Before each word, and last after the final one."""
         # At a text's edge, the gap also holds the next text's punctuation.
@@ -133,7 +130,7 @@ class Reading:
 
     def in_text(self, hashes: Hashes, words: Ints | slice) -> Ints:
         """A number for each distinct hash in each text, given the word where each was seen."""
-        return np.unique(mix(hashes) + self.tokens.owners[words].view(np.uint64), return_inverse=True)[1]
+        return np.unique(owned(hashes, self.tokens.owners[words]), return_inverse=True)[1]
 
     @cached_property
     def word_groups(self) -> Ints:

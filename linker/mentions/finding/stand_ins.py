@@ -2,18 +2,20 @@
 
 import numpy as np
 
-from indexer.text.tokens import LOWER, Flags, Hashes, Tokens, among, string_hashes, word_set
+from indexer.arrays import Flags, Hashes
+from indexer.text.hashing import HashSet, string_hashes
+from indexer.text.tokens import LOWER, Tokens
 
 
 class StandIns:
     def __init__(self, words: dict[str, str]) -> None:
         pairs = [(word, english) for english, own in words.items() for word in own.split()]
         foreign, english = (string_hashes(column) for column in zip(*pairs, strict=True))
-        self.words, self.english = np.sort(foreign), english[foreign.argsort()]
+        self.words, self.english = HashSet(np.sort(foreign)), english[foreign.argsort()]
 
     def of(self, words: Hashes) -> Hashes:
         """The stand-ins of words that have one."""
-        return self.english.take(np.searchsorted(self.words, words), mode="clip")
+        return self.english.take(self.words.find(words)[0])
 
 
 CHAT = StandIns(
@@ -54,11 +56,11 @@ _SPANISH_NOUNS = StandIns(
         "republic": "republica reino ciudad provincia comunidad golfo isla",
     }
 )
-_ORDINARY_WORD = word_set("subject")
-_SPANISH_ENDINGS = word_set(
+_ORDINARY_WORD = string_hashes(["subject"])
+_SPANISH_ENDINGS = HashSet.of_words(
     "nte ion ndo ado ada ido ida ron ban dad nto nes tes res les des dos das tos tas cos cas ios ias"
 )
-_OF, _ARTICLES = word_set("de"), word_set("la los las")
+_OF, _ARTICLES = HashSet.of_words("de"), HashSet.of_words("la los las")
 
 
 def in_english(tokens: Tokens, words: Hashes, spanish: Flags, is_cased: Flags, is_rare: Flags) -> Hashes:
@@ -66,17 +68,15 @@ def in_english(tokens: Tokens, words: Hashes, spanish: Flags, is_cased: Flags, i
     capital, opens = tokens.capitalised & is_cased, tokens.sentence_starts
     before_capital = np.roll(capital & ~opens, -1)
     # The "de la" of "Miguel de la Madrid".
-    particle = among(words, _ARTICLES) & np.roll(among(words, _OF) & ~opens, 1) & np.roll(capital, 2) & before_capital
+    particle = _ARTICLES.has(words) & np.roll(_OF.has(words) & ~opens, 1) & np.roll(capital, 2) & before_capital
     in_name = particle | np.roll(particle, -1) | capital & ~opens & before_capital
-    is_inflected = (
-        opens & is_rare & ~before_capital & (tokens.lengths > 6) & among(tokens.suffixes(3), _SPANISH_ENDINGS)
-    )
+    is_inflected = opens & is_rare & ~before_capital & (tokens.lengths > 6) & _SPANISH_ENDINGS.has(tokens.suffixes(3))
     return np.select(
         [
-            ~spanish | in_name & among(words, _SPANISH_GRAMMAR.words),
-            among(words, _SPANISH_GRAMMAR.words),
+            ~spanish | in_name & _SPANISH_GRAMMAR.words.has(words),
+            _SPANISH_GRAMMAR.words.has(words),
             (tokens.shapes == LOWER) & is_cased | is_inflected,
-            among(words, _SPANISH_NOUNS.words),
+            _SPANISH_NOUNS.words.has(words),
         ],
         [words, _SPANISH_GRAMMAR.of(words), _ORDINARY_WORD, _SPANISH_NOUNS.of(words)],
         words,

@@ -1,0 +1,61 @@
+"""Ragged data in flat NumPy arrays, where each value has an owner: the number of the group that it belongs to."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Hashes = NDArray[np.uint64]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+
+
+def offsets_of(lengths: NDArray[Any]) -> Ints:
+    """Where each of some adjoining runs begins, and last where they all end."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> tuple[Ints, Ints]:
+    """All positions in the given ranges, and which range each belongs to."""
+    lengths = lengths.astype(np.int64)
+    owners = np.arange(len(lengths)).repeat(lengths)
+    return np.arange(len(owners)) + (starts - lengths.cumsum() + lengths).take(owners), owners
+
+
+def count_within(flags: Flags, first: Ints, stop: Ints) -> Ints:
+    totals = offsets_of(flags)
+    return totals[stop] - totals[first]
+
+
+def group_starts(values: NDArray[Any]) -> Ints:
+    """Where each run of equal values begins."""
+    changes = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return changes.nonzero()[0]
+
+
+def group_sizes(starts: Ints, total: int) -> Ints:
+    return np.concatenate([starts[1:], [total]]) - starts
+
+
+def ranks(owners: Ints) -> Ints:
+    """Each position's number within its run of equal values."""
+    starts = group_starts(owners)
+    return np.arange(len(owners)) - starts.repeat(group_sizes(starts, len(owners)))
+
+
+def stable_order(keys: Ints) -> Ints:
+    """A stable argsort of keys that are not negative. Sorting keys with their positions in them is far faster."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)) >> 63 - bits:
+        return keys.argsort(kind="stable")
+    placed = keys << bits | np.arange(len(keys))
+    placed.sort()
+    return placed & (1 << bits) - 1
+
+
+def unit_rows(matrix: Floats) -> Floats:
+    return matrix / np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), np.float32(1e-9))[:, None]
