@@ -12,14 +12,14 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from indexer.arrays import Hashes, Ints
+from indexer.arrays import Flags, Hashes, Ints
 from indexer.errors import KblinkError
 from indexer.lucene.searcher import LuceneSearcher
 from indexer.store.arrays import ArrayFiles, map_arrays
 from indexer.store.entity import Entity, Label
 from indexer.store.manifest import Manifest, check_files, read_manifest
 from indexer.store.name_table import Matches, look_up
-from indexer.store.schema import ROW, WEIGHT_BITS, Space, Vector
+from indexer.store.schema import ROW, WEIGHT_BITS, Space, Trait, Vector
 from indexer.text.bags import Bags
 from indexer.text.folding import name_key
 from indexer.text.hashing import mix, string_hashes
@@ -104,6 +104,10 @@ class Index:
             records["links"] -= records["reserved_links"]
         return records
 
+    def in_kb(self, rows: Ints) -> Flags:
+        """The others are link targets outside the KB."""
+        return (self.records(rows)["traits"] & Trait.IN_KB) > 0
+
     def packed_vectors(self, records: NDArray[np.void]) -> tuple[NDArray[np.uint32], Ints]:
         """All terms of these entities as stored, and the number of each one's vector, counting through the entities."""
         lengths = records["vector_lengths"]
@@ -120,10 +124,16 @@ class Index:
         return Bags(slots // len(Vector), (packed >> WEIGHT_BITS).astype(np.int64), unpacked_weights(packed))
 
     def label(self, row: int) -> Label:
-        arrays, place = (self._base, row) if row < self.base_size else (self._delta, row - self.base_size)
-        record = arrays["rows"][place]
-        start = int(record["label_start"])
-        return Label(*orjson.loads(arrays["labels"][start : start + int(record["label_length"])].data))
+        return self.labels(np.array([row]))[0]
+
+    def labels(self, rows: Ints) -> list[Label]:
+        records, texts = self.records(rows), [arrays["labels"].data for arrays in (self._base, self._delta)]
+        starts = records["label_start"]
+        places = zip(
+            (rows >= self.base_size).tolist(), starts.tolist(), (starts + records["label_length"]).tolist(), strict=True
+        )
+        every = b",".join([texts[in_delta][start:end] for in_delta, start, end in places])
+        return list(map(Label._make, orjson.loads(b"[%b]" % every)))
 
     def entity(self, row: int) -> Entity:
         """The whole entry, with its anchors."""

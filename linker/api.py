@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from indexer.errors import KblinkError
+from indexer.garbage import collecting_afterwards
 from indexer.index import Index
 from indexer.lucene.jvm import refuse_after_fork
 from indexer.store.entity import Entity
@@ -108,7 +109,7 @@ class Linker:
         pipeline = self.open_pipeline()
         clusters = self._memory or pipeline.new_nil_strategy()
         for batch in Scheduler(pipeline, self._workers, self._cluster, explain).decide(documents):
-            with self._clustering:
+            with self._clustering, collecting_afterwards():
                 self.open_pipeline()
                 linked = [_linked(decided, clusters) for decided in batch]
                 clusters.commit()

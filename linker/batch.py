@@ -21,8 +21,11 @@ from linker.records import Document
 class Batch:
     """Mention `i` is in document `owners[i]`, and covers its words `first[i]` to `stop[i]` of `tokens`."""
 
-    def __init__(self, index: Index, documents: Sequence[Document], reads_wiki_text: bool = True) -> None:
+    def __init__(
+        self, index: Index, documents: Sequence[Document], reads_wiki_text: bool = True, is_explained: bool = False
+    ) -> None:
         self.index, self.documents, self.reads_wiki_text = index, documents, reads_wiki_text
+        self.is_explained = is_explained
         placed = [(at, span) for at, document in enumerate(documents) for span in document.spans or ()]
         self.spans = [span for _, span in placed]
         self.owners = np.array([at for at, _ in placed], np.int64)

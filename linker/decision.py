@@ -23,6 +23,8 @@ class Decision:
 
     def at(self, span: Span) -> "Decision":
         """The same decision for a place in the user's own text."""
+        if span.start == self.span.start and span.end == self.span.end:
+            return self
         place = Span(span.start, span.end, self.span.type)
         return Decision(place, self.name, self.label, self.confidence, self.explanation, self.profile)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from indexer.arrays import Floats
 from indexer.errors import KblinkError
+from indexer.garbage import collecting_afterwards
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, MISCELLANEOUS
 from linker.batch import Batch
@@ -18,8 +19,8 @@ from linker.mentions.repeats import Namings, first_namings
 from linker.nil.by_name import ByQuery, ByString
 from linker.nil.context import ByContext
 from linker.nil.strategy import NilStrategy
-from linker.ranking.ranking import NO_PAIR, Ranking, in_kb
-from linker.records import Candidate, Document, Explanation
+from linker.ranking.ranking import NO_PAIR, Ranking
+from linker.records import Candidate, Document, Explanation, Span
 from linker.settings import Settings
 from linker.systems.system import make_system
 
@@ -41,14 +42,15 @@ class Pipeline:
         self.system = make_system(settings)
         self.new_nil_strategy = NIL_STRATEGIES[settings.nil] if settings.nil else self.system.nil
 
+    @collecting_afterwards()
     def decide(self, documents: Sequence[Document], explain: bool = False) -> list[Decided]:
         prepared = prepare(documents, self.index, self.settings)
         namings = [
             first_namings(one.readable) if given.spans is None else Namings.each(one.readable)
             for given, one in zip(documents, prepared, strict=True)
         ]
-        batch = Batch(self.index, [one.document for one in namings], not self.settings.no_wiki_text)
-        decisions = self._decide(batch, self._min_confidences(documents)[batch.owners], explain) if len(batch) else []
+        batch = Batch(self.index, [one.document for one in namings], not self.settings.no_wiki_text, explain)
+        decisions = self._decide(batch, self._min_confidences(documents)[batch.owners]) if len(batch) else []
         decided, start = [], 0
         for (document, _), naming in zip(prepared, namings, strict=True):
             own = zip(naming.numbers, document.spans or (), strict=True)
@@ -68,21 +70,20 @@ class Pipeline:
             return np.full(len(documents), self.settings.min_confidence)
         return np.array([self.system.min_confidence_when_found * (one.spans is None) for one in documents])
 
-    def _decide(self, batch: Batch, min_confidences: Floats, explain: bool) -> list[Decision]:
+    def _decide(self, batch: Batch, min_confidences: Floats) -> list[Decision]:
         pairs = self.candidates(batch)
         ranking = self._without_unsure_links(batch, pairs, self.system.ranker(batch, pairs), min_confidences)
-        rows = np.append(pairs.rows, NO_PAIR)[ranking.choices].tolist()
-        labels = {row: self.index.label(row) for row in set(rows) - {NO_PAIR}}
+        rows = np.append(pairs.rows, NO_PAIR)[ranking.choices]
+        chosen = np.unique(rows[rows != NO_PAIR])
+        labels = dict(zip(chosen.tolist(), self.index.labels(chosen), strict=True))
+        confidences = ranking.confidences.astype(np.float64).round(4).tolist()
         decisions = [
-            Decision(span._replace(type=span_type), name, labels.get(row), round(confidence, 4))
-            for span, span_type, name, row, confidence in zip(
-                batch.spans, batch.types, batch.names, rows, ranking.confidences.tolist(), strict=True
+            Decision(Span(start, end, label.type if label and label.id and not given else guessed), name, label, sure)
+            for (start, end, given), guessed, name, label, sure in zip(
+                batch.spans, batch.types, batch.names, map(labels.get, rows.tolist()), confidences, strict=True
             )
         ]
-        for decision, span in zip(decisions, batch.spans, strict=True):
-            if decision.label and decision.label.id and not span.type:
-                decision.span = span._replace(type=decision.label.type)
-        if explain:
+        if batch.is_explained:
             bounds = pairs.bounds(len(batch)).tolist()
             for mention, decision in enumerate(decisions):
                 decision.explanation = self._explanation(pairs, ranking, mention, range(*bounds[mention : mention + 2]))
@@ -92,7 +93,7 @@ class Pipeline:
     def _without_unsure_links(self, batch: Batch, pairs: Pairs, ranking: Ranking, min_confidences: Floats) -> Ranking:
         if not min_confidences.any():
             return ranking
-        inside = in_kb(batch, pairs)
+        inside = batch.index.in_kb(pairs.rows)
         unsure = np.append(inside, False)[ranking.choices] & (ranking.confidences < min_confidences)
         nil = np.clip(1 - np.bincount(pairs.mentions, ranking.probabilities * inside, len(batch)), 0, 1)
         choices, confidences = np.where(unsure, NO_PAIR, ranking.choices), np.where(unsure, nil, ranking.confidences)
@@ -100,7 +101,7 @@ class Pipeline:
 
     def _explanation(self, pairs: Pairs, ranking: Ranking, mention: int, own_pairs: range) -> Explanation:
         order = sorted(own_pairs, key=lambda pair: -ranking.probabilities[pair])
-        labels = [self.index.label(int(pairs.rows[pair])) for pair in order]
+        labels = self.index.labels(pairs.rows[order])
         candidates = tuple(
             Candidate(label.id, label.title, round(float(ranking.probabilities[pair]), 4))
             for pair, label in zip(order, labels, strict=True)

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
-from linker.ranking.learned import SHIPPED_MODELS
+from linker.ranking.model_files import SHIPPED_MODELS
 from linker.ranking.network import Network
+from linker.ranking.screening import SCREEN_FILE, shipped_screen
 from linker.training.calibration import calibrated, calibration
 from linker.training.fitting import fit, fresh_network
 from linker.training.table import Table
 from tools.ranker_training.mixture import Part, parts
 
 HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (64, 32), 3, 7, 0.004
+SCREEN_UNITS = (32,)
+_FIRST_TERM_FEATURE = "name match/loose spelling"
 TFIDF_GROUPS = ("link prior", "name match", "fuller name", "text TF-IDF", "link context TF-IDF", "facts and qualifier")
 # Wikipedia's ordinary links are easier than what users bring.
 _CALIBRATING_KINDS = ("gum", "contested")
@@ -38,12 +41,18 @@ def shipped(data: list[Part], features: Sequence[str], members: int, hidden: Seq
     return calibrated(trained(everything, features, members, hidden), *found)
 
 
-def main(data: list[Part]) -> None:
+def train_on_all_candidates(data: list[Part]) -> None:
     features = data[0].training.features
-    shipped(data, features, MEMBERS, HIDDEN_UNITS).save(SHIPPED_MODELS / "default.npz")
+    quick = features[: features.index(_FIRST_TERM_FEATURE)]
+    trained(Table.join([part.training for part in data]), quick, 1, SCREEN_UNITS).save(SCREEN_FILE)
     linear = [*in_groups(features, TFIDF_GROUPS), "situation/in KB"]
     shipped([part for part in data if part.condition == "full"], linear, 1, ()).save(SHIPPED_MODELS / "tfidf.npz")
 
 
+def train_on_screened_candidates(data: list[Part]) -> None:
+    shipped(data, data[0].training.features, MEMBERS, HIDDEN_UNITS).save(SHIPPED_MODELS / "default.npz")
+
+
 if __name__ == "__main__":
-    main(list(parts()))
+    train_on_all_candidates(list(parts()))
+    train_on_screened_candidates(list(parts(shipped_screen())))

@@ -16,6 +16,7 @@ from indexer.build.entity_run import EntityRun, NameColumns
 from indexer.build.sources import merged
 from indexer.build.staging import UNTITLED, staged_entries
 from indexer.build.vectors import link_vectors
+from indexer.garbage import collecting_afterwards
 from indexer.records import Entry
 from indexer.store.arrays import map_arrays
 from indexer.store.entity import Name
@@ -29,6 +30,7 @@ class RowRange:
     segment: Path
     class_types: Mapping[str, str]
 
+    @collecting_afterwards()
     def describe(self) -> Description:
         weighting = _weighting(self.segment)
         owners, first, stop = (column.to_numpy() for column in self._read("contexts").columns)

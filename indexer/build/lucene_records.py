@@ -25,8 +25,8 @@ def lucene_records(run: EntityRun, naming: Naming, types: list[str]) -> list[str
     records = []
     for at, entry in enumerate(run.entries):
         record = {
-            "id": str(run.first_row + at),
-            # Anserini drops a record whose contents are empty.
+            # Anserini drops a record with no id or no contents. A row needs no id, and a million would cost seconds.
+            "id": "-",
             "contents": folded_text(f"{entry.name} {entry.text[:_SEARCHED_CHARACTERS]}") + " -",
             "type": type_keys[types[at]] + (" inkb" if entry.id else ""),
             "names": _terms(dict.fromkeys(naming.words[at])),

@@ -29,8 +29,6 @@ _QUIET = (
 _FOR_SEARCHING = ("-XX:TieredStopAtLevel=1", "-XX:C1MaxInlineSize=60", "-XX:C1MaxInlineLevel=15", "-Xmn8m")
 _FOR_WRITING = ("-Xmn32m",)
 
-_HIT = re.compile(r"doc=(\d+)")
-
 # Re-entrant, since the garbage collector may close an index in the middle of a call.
 _calling = threading.RLock()
 _this_thread = threading.local()
@@ -96,12 +94,6 @@ def open_directory(folder: Path) -> Any:
     return java_class("org.apache.lucene.store.FSDirectory").open(
         java_class("java.io.File")(str(folder.absolute())).toPath()
     )
-
-
-def doc_ids(hits: Any) -> list[int]:
-    """One string for all of a search's hits is far cheaper than a Python proxy for each."""
-    listing = java_class("org.apache.commons.lang3.builder.ToStringBuilder").reflectionToString(hits)
-    return list(map(int, _HIT.findall(listing)))
 
 
 class _Attachment:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 
 # Lucene splits longer tokens.
 LONGEST_TERM = 120
@@ -30,7 +31,7 @@ def clipped(key: str) -> str:
 
 
 def term(field: Field, key: str, boost: float = 1) -> str:
-    return f"{field}:{clipped(key)}^{boost}" if key else ""
+    return field + ":" + key[:LONGEST_TERM] + _boosted(boost) if key else ""
 
 
 def fuzzy(field: Field, key: str, edits: int) -> str:
@@ -53,11 +54,16 @@ def _group(clauses: list[str], sign: str, boost: float) -> str:
     """Needless brackets and boosts cost Lucene as much as a term does."""
     if not clauses or (len(clauses) == 1 and boost == 1):
         return "".join(clauses)
-    return f"({sign}{f' {sign}'.join(clauses)})" + f"^{boost}" * (boost != 1)
+    return f"({sign}{f' {sign}'.join(clauses)}){_boosted(boost)}"
+
+
+@lru_cache(maxsize=256)
+def _boosted(boost: float) -> str:
+    return f"^{boost}" * (boost != 1)
 
 
 def each_word(field: Field, words: list[str]) -> list[str]:
-    return [f"{field}:{clipped(word)}" for word in words[:MOST_WORDS]]
+    return [field + ":" + word[:LONGEST_TERM] for word in words[:MOST_WORDS]]
 
 
 def preferring(required: str, preferred: Iterable[str]) -> str:

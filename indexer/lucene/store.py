@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexer.lucene.jvm import doc_ids, java_class, open_directory, using_java
+from indexer.lucene.batching import doc_ids
+from indexer.lucene.jvm import java_class, open_directory, using_java
 from indexer.lucene.query import Field
 
 _KEY, _VALUE, _RANK = "key", "value", "rank"

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import Flags, Hashes, Ints, ranges
+from indexer.arrays import Flags, Hashes, Ints, ranges, stable_order
 from indexer.store.schema import NAME, Kind
-
-_SIDES: tuple[Literal["left"], Literal["right"]] = ("left", "right")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,16 +38,26 @@ class Matches:
 
     def best_first(self) -> Self:
         """Each string's matches by falling links. Rows are in order of popularity, which settles ties."""
-        return self.where(np.lexsort((self.rows, -self.links, self.owners)))
+        return self.where(stable_order(self.owners << 33 | (1 << 33) - 1 - self.links))
+
+
+def _stretches(table: Hashes, hashes: Hashes) -> tuple[Ints, Ints]:
+    """Where each hash starts and stops in the table. Most are there once or not at all, and need no second search."""
+    starts = table.searchsorted(hashes)
+    if not len(table):
+        return starts, starts
+    stops = starts + (table.take(starts, mode="clip") == hashes)
+    longer = (table.take(stops, mode="clip") == hashes).nonzero()[0]
+    stops[longer] = table.searchsorted(hashes[longer], "right")
+    return starts, stops
 
 
 def look_up(segments: Sequence[Mapping[str, NDArray[Any]]], hashes: Hashes, without_reserved: bool) -> Matches:
     found, found_owners = [], []
     # Hashes in order share most of their steps through the table, which is far larger than the processor's cache.
-    order = hashes.argsort()
-    starts, stops = np.empty((2, len(hashes)), np.int64)
+    distinct, numbers = np.unique(hashes, return_inverse=True)
     for arrays in segments:
-        starts[order], stops[order] = (arrays["name_hashes"].searchsorted(hashes[order], side) for side in _SIDES)
+        starts, stops = (edges.take(numbers) for edges in _stretches(arrays["name_hashes"], distinct))
         positions, owners = ranges(starts, stops - starts)
         found.append(arrays["names"].take(positions))
         found_owners.append(owners)
@@ -60,4 +68,4 @@ def look_up(segments: Sequence[Mapping[str, NDArray[Any]]], hashes: Hashes, with
         links -= names["reserved_links"]
         matches.kinds[:] &= ~np.uint8(Kind.RESERVED)
         matches = matches.where((links > 0) | (matches.kinds > 0) | (names["links"] == 0))
-    return matches.where(matches.owners.argsort(kind="stable")) if len(segments) > 1 else matches
+    return matches.where(stable_order(matches.owners)) if len(segments) > 1 else matches

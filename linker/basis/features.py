@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.arrays import Floats, Ints
-from indexer.store.schema import Trait
 from indexer.text.bags import Bags
 from indexer.text.folding import folded_words
 from linker.basis.chains import Chains, Spelling
@@ -79,7 +78,7 @@ def new_cluster(batch: Batch, chains: Chains, no_kb: bool) -> Options:
     columns |= {f"new cluster/{length} words": lengths == length for length in range(1, _LONGEST_LENGTH + 1)}
     for spelling in Spelling:
         anchors = chains.anchors[spelling]
-        inside = (batch.index.records(anchors.matches.rows)["traits"] & Trait.IN_KB) > 0
+        inside = batch.index.in_kb(anchors.matches.rows)
         to_kb = anchors.matches.where(inside).totals(count)
         columns[f"new cluster/{spelling.name.lower()} links"] = log_scale(anchors.totals)
         columns[f"new cluster/{spelling.name.lower()} share in KB"] = (

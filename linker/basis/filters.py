@@ -54,7 +54,8 @@ def name_similarity_filter(batch: Batch, chains: Chains) -> Pairs:
         for key, unknown in zip(chains.core_keys, is_unknown.tolist(), strict=True)
     ]
     pairs = distinct_pairs([offered, Pairs.from_hits(batch.index.search(misspelt, _MOST_MISSPELT))])
-    names = {row: split_title(batch.index.label(row).title)[0] for row in set(pairs.rows.tolist())}
+    rows = np.unique(pairs.rows)
+    names = {row: split_title(one.title)[0] for row, one in zip(rows.tolist(), batch.index.labels(rows), strict=True)}
     scores = [
         max(name_similarity(chains.longest[chain], names[row]), name_similarity(chains.queries[chain], names[row]))
         for chain, row in zip(pairs.mentions.tolist(), pairs.rows.tolist(), strict=True)

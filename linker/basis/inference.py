@@ -20,7 +20,7 @@ from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.decision import Decision
 from linker.nil.strategy import Cluster, NilStrategy, nil_id
-from linker.ranking.ranking import MOST_CONFIDENT, NO_PAIR, Evidence, Ranking, best_pairs, grouped_evidence, in_kb
+from linker.ranking.ranking import MOST_CONFIDENT, NO_PAIR, Evidence, Ranking, best_pairs, grouped_evidence
 from linker.records import Document
 
 _PAIRS_AT_ONCE = 20_000
@@ -76,7 +76,7 @@ class Basis:
         margins = of_pairs.sum(axis=1) - of_new.sum(axis=1)[mentions]
         choices, _ = best_pairs(mentions, margins, margins > 0, count)
 
-        odds, inside = np.exp(margins, dtype=np.float64), in_kb(batch, pairs)
+        odds, inside = np.exp(margins, dtype=np.float64), batch.index.in_kb(pairs.rows)
         kb_odds, nil_odds = (
             np.bincount(mentions, odds * inside, count),
             1 + np.bincount(mentions, odds * ~inside, count),

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from indexer.arrays import ranks
+from indexer.arrays import Flags, ranks
 from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
 from indexer.store.schema import GIVEN_KINDS, Kind, Trait
 from indexer.text.folding import folded_words
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs, can_be_meant
-from linker.mentions.forms import Form
+from linker.mentions.forms import Form, Forms
 
 MOST_CANDIDATES = 50
 # Link targets outside the KB all mean NIL, so only the best few need weighing.
 _RANKS_OPEN_TO_OUTSIDERS = 10
-_BOOSTS = {
+_FORM_BOOSTS = {
     Form.WHOLE: 4.0,
     Form.CORE: 3.0,
     Form.HEAD: 6.0,
@@ -22,60 +22,44 @@ _BOOSTS = {
     Form.BACK: 1.0,
     Form.LOOSE: 2.0,
 }
-_VARIANT_BOOST = 0.4
-_CONTEXT_BOOST = 6.0
-_FACT_BOOST = 1.0
-_VARIANT_KINDS = int(Kind.CORE | Kind.ACRONYM | Kind.SHORT)
-_GIVEN, _RESERVED = int(GIVEN_KINDS), int(Kind.RESERVED)
+_KEY_FIELDS, _FIELD_BOOSTS = (Field.ANCHORS, Field.RESERVED, Field.VARIANTS), (1.0, 1.0, 0.4)
+_BOOSTS = np.outer([_FORM_BOOSTS[form] for form in Form], _FIELD_BOOSTS).round(2).tolist()
+_NEXT_NAME_BOOSTS = {Field.CONTEXT: 6.0, Field.FACTS: 1.0}
+_VARIANT_KINDS = Kind.CORE | Kind.ACRONYM | Kind.SHORT
 # "Amherst, New Hampshire" and "Amherst in western Massachusetts"
 _WORDS_TO_NEXT_NAME = 2
 
 
 def fielded_candidates(batch: Batch) -> Pairs:
-    queries = fielded_queries(batch)
-    distinct = list(dict.fromkeys(queries))
-    hits = dict(zip(distinct, batch.index.search(distinct, MOST_CANDIDATES), strict=True))
-    pairs = Pairs.from_hits([hits[query] for query in queries])
+    pairs = Pairs.from_hits(batch.index.search(fielded_queries(batch), MOST_CANDIDATES))
     records = batch.index.records(pairs.rows)
     is_worth_weighing = ((records["traits"] & Trait.IN_KB) > 0) | (ranks(pairs.mentions) < _RANKS_OPEN_TO_OUTSIDERS)
     return pairs.where(is_worth_weighing & can_be_meant(records))
 
 
 def fielded_queries(batch: Batch) -> list[str]:
-    forms = batch.forms
-    kinds, links, next_names = forms.kinds.tolist(), forms.links.tolist(), _next_names(batch)
-    queries = []
-    for mention, (core, head) in enumerate(zip(forms.cores, forms.heads, strict=True)):
-        keys = forms.keys[mention * len(Form) : (mention + 1) * len(Form)]
-        clauses = [
-            clause
-            for known in zip(_BOOSTS.values(), keys, kinds[mention], links[mention], strict=True)
-            for clause in _key_clauses(*known)
-        ]
-        clauses += [
-            all_of(each_word(Field.NAMES, words), round(1 / len(words), 2))
-            for words in (core, head)[: 1 + (head != core)]
-            if words
-        ]
-        context = next_names[mention]
-        preferred = [
-            any_of(each_word(Field.CONTEXT, context), _CONTEXT_BOOST),
-            any_of(each_word(Field.FACTS, context), _FACT_BOOST),
-        ]
-        queries.append(preferring(any_of(clauses), preferred))
-    return queries
+    forms, width = batch.forms, len(Form)
+    clauses: list[list[str]] = [[] for _ in range(len(batch))]
+    for mention, form, field in np.argwhere(_matching_fields(forms)).tolist():
+        clauses[mention].append(term(_KEY_FIELDS[field], forms.keys[mention * width + form], _BOOSTS[form][field]))
+    return list(map(_query, clauses, forms.cores, forms.heads, _next_names(batch)))
 
 
-def _key_clauses(boost: float, key: str, kinds: int, links: float) -> list[str]:
-    """Each clause costs time, so those that can match nothing are left out."""
-    clauses = []
-    if links or kinds & _GIVEN:
-        clauses.append(term(Field.ANCHORS, key, boost))
-    if kinds & _RESERVED:
-        clauses.append(term(Field.RESERVED, key, boost))
-    if kinds & _VARIANT_KINDS and boost > 1:
-        clauses.append(term(Field.VARIANTS, key, round(boost * _VARIANT_BOOST, 2)))
-    return clauses
+def _matching_fields(forms: Forms) -> Flags:
+    """For each mention and form, which `_KEY_FIELDS` hold its key. A clause costs time even if it matches nothing."""
+    kinds, is_part = forms.kinds, np.isin(list(Form), (Form.FRONT, Form.BACK))
+    anchors = (forms.links > 0) | (kinds & GIVEN_KINDS > 0)
+    return np.stack([anchors, kinds & Kind.RESERVED > 0, (kinds & _VARIANT_KINDS > 0) & ~is_part], axis=2)
+
+
+def _query(clauses: list[str], core: list[str], head: list[str], next_name: list[str]) -> str:
+    for words in [core] if head == core else [core, head]:
+        if words:
+            clauses.append(all_of(each_word(Field.NAMES, words), round(1 / len(words), 2)))
+    if not next_name:
+        return any_of(clauses)
+    preferred = [any_of(each_word(field, next_name), boost) for field, boost in _NEXT_NAME_BOOSTS.items()]
+    return preferring(any_of(clauses), preferred)
 
 
 def _next_names(batch: Batch) -> list[list[str]]:

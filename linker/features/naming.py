@@ -10,6 +10,7 @@ from indexer.text.folding import folded_words
 from indexer.text.name_runs import name_terms
 from indexer.text.titles import split_title
 from indexer.text.variants import core_words
+from linker.features.overlap import Side
 from linker.features.view import Columns, PairView
 from linker.mentions.chains import Relation
 from linker.mentions.forms import Form
@@ -20,9 +21,9 @@ def _is(kinds: NDArray[np.uint8], wanted: int) -> Flags:
 
 
 def link_prior(view: PairView) -> Columns:
-    links, totals = view.form_matches[0], view.batch.forms.links[view.mentions].T
-    exact_links, _ = view.about.exact.of(view.mentions, view.rows)
-    exact_total, popularity = view.about.exact_links[view.mentions], view.records["links"]
+    links, totals = view.form_matches.links, view.batch.forms.links[view.mentions].T
+    exact_links = view.exact_matches[0].astype(np.float32)
+    exact_total, popularity = view.about.exact_links[view.mentions], view.records["links"].astype(np.float32)
     columns = view.with_margins(
         {
             "links": np.log1p(links[Form.WHOLE]),
@@ -47,14 +48,22 @@ def link_prior(view: PairView) -> Columns:
     }
 
 
-def _word_match(view: PairView, first: Ints, stop: Ints, of_head: bool) -> Columns:
-    tokens, overlap = view.batch.tokens, view.overlap
-    first, stop = first[view.mentions], stop[view.mentions]
+def _same_ends(view: PairView, first: Ints, stop: Ints) -> Columns:
+    """Whether the words from `first` to `stop` of each mention begin and end as the candidate's name does."""
+    mentions = view.mentions[view.starts]
+    first, stop = first[mentions], stop[mentions]
+    ends = {"first": (first, np.minimum(first + 1, stop)), "last": (np.maximum(first, stop - 1), stop)}
+    return {
+        f"same {end} word": view.spread(name_terms(view.batch.tokens, *word)) == view.records[f"{end}_word"]
+        for end, word in ends.items()
+    }
+
+
+def _word_match(view: PairView, of_head: bool) -> Columns:
+    overlap = view.overlap
     rarity = (view.about.head_rarity if of_head else view.about.name_rarity)[view.mentions] + 0.01
     found = overlap.name_words_found(of_head, view.batch) / rarity[:, None]
     return {
-        "same first word": name_terms(tokens, first, np.minimum(first + 1, stop)) == view.records["first_word"],
-        "same last word": name_terms(tokens, np.maximum(first, stop - 1), stop) == view.records["last_word"],
         "words in aliases": found[:, Vector.ALIAS_WORDS],
         "words in text": np.minimum(found[:, Vector.TEXT] + found[:, Vector.FACTS], 1),
         "words in qualifier": found[:, Vector.QUALIFIER],
@@ -70,16 +79,17 @@ def _word_match(view: PairView, first: Ints, stop: Ints, of_head: bool) -> Colum
 def _spelling(view: PairView, is_loose_match: NDArray[np.bool_]) -> NDArray[np.float32]:
     """How alike the letters are, in their order or with the words sorted."""
     likeness = np.zeros(len(is_loose_match), np.float32)
-    for pair in np.flatnonzero(is_loose_match).tolist():
-        name = " ".join(view.batch.forms.heads[view.mentions[pair]])
-        title = " ".join(core_words(folded_words(split_title(view.batch.index.label(view.rows[pair]).title)[0])))
+    pairs = np.flatnonzero(is_loose_match)
+    labels = view.batch.index.labels(view.rows[pairs])
+    for pair, mention, label in zip(pairs.tolist(), view.mentions[pairs].tolist(), labels, strict=True):
+        name = " ".join(view.batch.forms.heads[mention])
+        title = " ".join(core_words(folded_words(split_title(label.title)[0])))
         likeness[pair] = max(0, max(fuzz.ratio(name, title), fuzz.token_sort_ratio(name, title)) / 50 - 1)
     return likeness
 
 
 def name_match(view: PairView) -> Columns:
-    kinds = view.form_matches[1]
-    _, exact_kinds = view.about.exact.of(view.mentions, view.rows)
+    kinds, (_, exact_kinds) = view.form_matches.kinds, view.exact_matches
     whole, core = kinds[Form.WHOLE], kinds[Form.CORE]
     is_named = _is(whole | core, NAMING | Kind.CORE)
     columns: Columns = {f"is {kind.name}".lower(): _is(whole, kind) for kind in Kind if kind is not Kind.RESERVED}
@@ -90,20 +100,25 @@ def name_match(view: PairView) -> Columns:
         "short form is name": _is(kinds[Form.SHORT], NAMING | Kind.SHORT),
         "front is name": _is(kinds[Form.FRONT], NAMING | Kind.CORE),
         "back is name": _is(kinds[Form.BACK], NAMING | Kind.CORE),
-        "loose spelling": _spelling(view, kinds[Form.LOOSE] > 0),
+        "is loose match": kinds[Form.LOOSE] > 0,
         "KB has the name": view.best(is_named & view.in_kb),
         "namesakes": np.log1p(view.total(is_named)),
         "name's length": np.log1p(view.records["vector_lengths"][:, Vector.NAME_WORDS].astype(np.float32)),
         "search rank": view.pairs.scores,
-        **_word_match(view, view.batch.first, view.batch.stop, of_head=False),
+        **_same_ends(view, view.batch.first, view.batch.stop),
     }
+
+
+def name_words(view: PairView) -> Columns:
+    spelling = _spelling(view, view.form_matches.kinds[Form.LOOSE] > 0)
+    return {"loose spelling": spelling, **_word_match(view, of_head=False)}
 
 
 def fuller_name(view: PairView) -> Columns:
     heads, (links, kinds) = view.batch.heads, view.form_matches
     relations = heads.relations[view.mentions]
     has_head = relations != Relation.ITSELF
-    columns = {name: values * has_head for name, values in _word_match(view, heads.first, heads.stop, True).items()}
+    columns = {name: values * has_head for name, values in _same_ends(view, *heads.span).items()}
     is_named = _is(kinds[Form.HEAD], NAMING | Kind.CORE)
     return columns | {
         **{f"is {relation.name.lower()}": relations == relation for relation in Relation if relation},
@@ -116,7 +131,18 @@ def fuller_name(view: PairView) -> Columns:
                 "head is name": is_named.astype(np.float32),
                 "head prior": view.priors[Form.HEAD],
                 "head links": np.log1p(links[Form.HEAD]),
-                "name in passage": np.sqrt(view.overlap.own_name[:, 0]),
+            }
+        ),
+    }
+
+
+def fuller_name_words(view: PairView) -> Columns:
+    has_head = view.batch.heads.relations[view.mentions] != Relation.ITSELF
+    return {
+        **{name: values * has_head for name, values in _word_match(view, of_head=True).items()},
+        **view.with_margins(
+            {
+                "name in passage": np.sqrt(view.overlap.own_name[:, Side.PASSAGE]),
                 "name's words in passage": view.in_passage[:, Vector.NAME_WORDS],
             }
         ),

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import Floats, Ints, ranges
+from indexer.arrays import Floats, Ints, ranges, stable_order
 from indexer.index import unpacked_weights
 from indexer.store.schema import WEIGHT_BITS, Vector
 from indexer.text.bags import Bags
@@ -45,7 +45,7 @@ def _in_owner_order(parts: list[Bags], count: int) -> tuple[Ints, NDArray[np.uin
     bags = Bags.join(parts)
     # Of a repeated term's entries the last is kept, so the heaviest goes last.
     values = bags.weights.astype(np.uint8)
-    order = (bags.owners << 8 | values).argsort(kind="stable")
+    order = stable_order(bags.owners << 8 | values)
     return bags.terms[order], values[order], np.searchsorted(bags.owners[order], np.arange(count + 1)).tolist()
 
 

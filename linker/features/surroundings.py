@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints, group_starts, ranges, unit_rows
+from indexer.arrays import Floats, Ints, group_starts, ranges, stable_order, unit_rows
 from indexer.store.schema import GIVEN_KINDS, Space, Vector
 from indexer.text.bags import Bags
 from indexer.text.hashing import owned
@@ -185,7 +185,7 @@ class Surroundings:
         vectors = (Vector.TEXT_NAMES, Vector.LINK_NAMES) if self._batch.reads_wiki_text else (Vector.LINK_NAMES,)
         distinct, entities = np.unique(rows, return_inverse=True)
         known = Bags.join([self._batch.index.vectors(distinct, vector) for vector in vectors])
-        names = known.where(known.owners.argsort(kind="stable")).take(entities)
+        names = known.where(stable_order(known.owners)).take(entities)
         return Bags.count(mentions[names.owners], names.terms, names.weights * weights[names.owners])
 
     @cached_property

@@ -1,20 +1,19 @@
 """What the feature functions read: arrays about mentions, and arrays about some of their pairs."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import Floats, Ints, group_starts, ranges, unit_rows
+from indexer.arrays import Flags, Floats, Ints, count_within, group_sizes, group_starts, ranges
 from indexer.store.schema import Space, Trait, Vector
 from indexer.text.bags import Bags
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 from linker.features.overlap import Overlap, Probe, Side
 from linker.features.surroundings import Surroundings
-from linker.mentions.forms import Form
-from linker.ranking.ranking import best_pairs
+from linker.mentions.forms import Form, FormMatches
 
 Columns = dict[str, NDArray[Any]]
 
@@ -22,6 +21,11 @@ Columns = dict[str, NDArray[Any]]
 def _lengths(bags: Bags, count: int) -> Floats:
     # The constant keeps one shared word in a very short text from looking like a perfect match.
     return np.sqrt(np.bincount(bags.owners, bags.weights**2, count) + 0.25).astype(np.float32)
+
+
+def _at(flags: Flags, positions: Ints) -> Flags:
+    """False past either end."""
+    return np.append(flags, False)[np.minimum(positions, len(flags))]
 
 
 class MentionView:
@@ -39,7 +43,29 @@ class MentionView:
         self.head_rarity = self._rarity(batch.heads.first, batch.heads.stop)
         sides = around.passage_topics[around.passages], around.window_topics, around.neighbour_topics
         self.topics = np.stack([*sides, around.nearby_topics, around.description_topics], axis=1)
-        self.description: Columns | None = None
+
+    @cached_property
+    def circumstances(self) -> Columns:
+        """How each mention is written, and how much there is to go on."""
+        batch, around = self.batch, self.around
+        runs, lengths = batch.runs, batch.stop - batch.first
+        continues = runs.name_like & runs.joined & np.roll(runs.name_like, 1)
+        caseless = _at(runs.caseless, batch.first)
+        return {
+            "one word": lengths == 1,
+            "words": np.log1p(lengths),
+            "common words": count_within(runs.common, batch.first, batch.stop) / np.maximum(lengths, 1),
+            "letters": np.log1p([len(key) for key in batch.forms.keys[:: len(Form)]]),
+            "lower case": np.array([name.islower() for name in batch.names]) & ~caseless,
+            "upper case": np.array([name.isupper() for name in batch.names]) & ~caseless,
+            "caseless text": caseless,
+            "continues a name": _at(continues, batch.first),
+            "name goes on": _at(continues, batch.stop),
+            "has affixes": np.array([bool(key) for key in batch.forms.keys[Form.CORE :: len(Form)]]),
+            "rarity": np.log1p(self.name_rarity),
+            "introduced earlier": around.introductions[0] < batch.first,
+            "passage length": np.log1p(around.passage_lengths[around.passages]),
+        }
 
     def _rarity(self, first: Ints, stop: Ints) -> Floats:
         positions, mentions = ranges(first, stop - first)
@@ -47,52 +73,66 @@ class MentionView:
         return np.bincount(mentions, idf, len(first)).astype(np.float32)
 
 
+def _forget_text(records: NDArray[np.void]) -> None:
+    """Leave out what came from the entry's text: its vectors, which come first, its topic and a guessed type."""
+    from_text = slice(Vector.TEXT_NAMES + 1)
+    records["vectors_start"] += records["vector_lengths"][:, from_text].sum(axis=1, dtype=np.int64)
+    records["types"][(records["text_words"] > 0) & (records["types"].max(axis=1) < 255)] = 64
+    records["vector_lengths"][:, from_text] = records["topic"] = records["text_words"] = 0
+
+
 class PairView:
-    def __init__(self, about: MentionView, pairs: Pairs) -> None:
+    def __init__(self, about: MentionView, pairs: Pairs, records: NDArray[np.void], form_matches: FormMatches) -> None:
         self.about, self.batch = about, about.batch
         self.pairs, self.mentions, self.rows = pairs, pairs.mentions, pairs.rows
-        self.records = records = self.batch.index.records(pairs.rows)
-        if not self.batch.reads_wiki_text:
-            self._forget_text()
-        self.overlap = Overlap(about.probe, self.mentions, records, self.batch)
-        self._starts = group_starts(self.mentions)
-        self._sizes = np.diff(self._starts, append=len(pairs))
+        self.records, self.form_matches = records, form_matches
+        self.starts = group_starts(self.mentions)
+        """Where each mention's pairs begin."""
+        self._sizes = group_sizes(self.starts, len(pairs))
 
-    def _forget_text(self) -> None:
-        """Leave out what came from the entry's text: its vectors, which come first, its topic and a guessed type."""
-        records, from_text = self.records, slice(Vector.TEXT_NAMES + 1)
-        records["vectors_start"] += records["vector_lengths"][:, from_text].sum(axis=1, dtype=np.int64)
-        records["types"][(records["text_words"] > 0) & (records["types"].max(axis=1) < 255)] = 64
-        records["vector_lengths"][:, from_text] = records["topic"] = records["text_words"] = 0
+    @classmethod
+    def of(cls, about: MentionView, pairs: Pairs) -> Self:
+        records = about.batch.index.records(pairs.rows)
+        if not about.batch.reads_wiki_text:
+            _forget_text(records)
+        return cls(about, pairs, records, about.batch.forms.leading_to(pairs.mentions, pairs.rows))
+
+    def where(self, kept: Ints) -> Self:
+        form_matches = FormMatches(self.form_matches.links[:, kept], self.form_matches.kinds[:, kept])
+        return type(self)(self.about, self.pairs.where(kept), self.records.take(kept), form_matches)
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        return Overlap(self.about.probe, self.mentions, self.records, self.batch)
+
+    def spread(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From a value for each mention that has candidates to one for each pair."""
+        return values.repeat(self._sizes)
 
     def best(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each pair, the highest value among its mention's candidates."""
-        return np.repeat(np.maximum.reduceat(values, self._starts), self._sizes)
+        return self.spread(np.maximum.reduceat(values, self.starts))
 
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
-        return np.repeat(np.add.reduceat(values.astype(np.float32), self._starts), self._sizes)
+        return self.spread(np.add.reduceat(values.astype(np.float32, copy=False), self.starts))
+
+    def leader(self, values: NDArray[Any]) -> Ints:
+        """For each pair, the first of its mention's candidates with the highest value."""
+        places = np.where(values == self.best(values), np.arange(len(values)), len(values))
+        return self.spread(np.minimum.reduceat(places, self.starts))
 
     def usual(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each pair, the mean among its mention's candidates, weighted by how often the name means each."""
-        return self.total(values * self._usualness)
+        return self.total(values * self.usualness)
 
     @cached_property
-    def _usualness(self) -> Floats:
+    def usualness(self) -> Floats:
         weights = self.priors[: Form.SHORT].sum(axis=0) + 0.02 * self.pairs.scores
         return weights / self.total(weights)
 
     @cached_property
     def in_kb(self) -> NDArray[np.bool_]:
         return (self.records["traits"] & Trait.IN_KB) > 0
-
-    @cached_property
-    def likeness_to_usual_entry(self) -> Floats:
-        """A link target outside the KB that is just like a KB entry is probably that entry under another title."""
-        weights = self._usualness * self.in_kb
-        leaders, _ = best_pairs(self.mentions - self.mentions[0], weights, weights >= 0, int(np.ptp(self.mentions)) + 1)
-        topics = self.records["topic"].astype(np.float32) + self.records["link_topic"]
-        topics = unit_rows(topics)
-        return np.einsum("ij,ij->i", topics, topics[leaders[self.mentions - self.mentions[0]]])
 
     def with_margins(self, columns: Columns) -> Columns:
         """The columns, and how far each falls short of the best rival."""
@@ -102,16 +142,14 @@ class PairView:
         return self.records["vector_lengths"][:, vector] > 0
 
     @cached_property
-    def form_matches(self) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
-        """The links and kinds with which each `Form` leads to the candidate, a row for each form."""
-        strings = self.mentions * len(Form) + np.arange(len(Form))[:, None]
-        links, kinds = self.batch.forms.matches.of(strings.ravel(), np.tile(self.rows, len(Form)))
-        return links.reshape(len(Form), -1), kinds.reshape(len(Form), -1)
+    def exact_matches(self) -> tuple[Ints, NDArray[np.uint8]]:
+        """The links and kinds with which the name, letter for letter, leads to the candidate."""
+        return self.about.exact.of(self.mentions, self.rows)
 
     @cached_property
     def priors(self) -> Floats:
         """P(entity | form), a row for each form."""
-        return (self.form_matches[0] / (self.batch.forms.links[self.mentions].T + 0.5)).astype(np.float32)
+        return (self.form_matches.links / (self.batch.forms.links[self.mentions].T + 0.5)).astype(np.float32)
 
     @cached_property
     def with_passage(self) -> Floats:

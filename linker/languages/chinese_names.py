@@ -4,7 +4,7 @@ from itertools import islice
 
 from indexer.index import Index
 from indexer.lucene.query import Field, all_of, each_word
-from indexer.store.schema import Kind, Trait
+from indexer.store.schema import Kind
 from indexer.text.folding import folded_words, is_han, name_key
 from indexer.text.titles import split_title
 from linker.languages.chinese_readings import DIVISIONS, LONGEST_NAME, known_names, readings
@@ -57,7 +57,7 @@ def _standard(index: Index, key: str) -> list[Match]:
     longer = [f"{name} {ending.title()}" for name in names for ending in endings]
     options = [*longer, *names]
     found = named(index, [name_key(option) for option in options])
-    is_entry = ((found.kinds & Kind.TITLE) > 0) & ((index.records(found.rows)["traits"] & Trait.IN_KB) > 0)
+    is_entry = ((found.kinds & Kind.TITLE) > 0) & (index.in_kb(found.rows))
     found = found.where(is_entry) if is_entry.any() else found.where(found.owners >= len(longer))
     return [Match(0.0, options[found.owners[0]], int(found.rows[0]))] if len(found.rows) else []
 

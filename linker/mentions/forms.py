@@ -1,9 +1,12 @@
 """The keys under which a mention is looked up, and what the dictionary knows of each."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from indexer.arrays import Floats, Ints
 from indexer.index import Index
 from indexer.store.schema import GIVEN_KINDS, Space
 from indexer.text.variants import core_words, loose_key, short_form, without_titles
@@ -27,6 +30,13 @@ class Form(IntEnum):
     """The head's loose key, where few links know the head itself."""
 
 
+class FormMatches(NamedTuple):
+    """The links and kinds with which each `Form` leads to each candidate, a row for each form."""
+
+    links: Floats
+    kinds: NDArray[np.uint8]
+
+
 class Forms:
     """Form `f` of mention `m` is string `m * len(Form) + f` of `keys` and `matches`. It is empty if it adds nothing."""
 
@@ -45,6 +55,19 @@ class Forms:
         kinds = np.zeros(len(self.keys), np.uint8)
         np.bitwise_or.at(kinds, self.matches.owners, self.matches.kinds)
         self.kinds = kinds.reshape(-1, len(Form))
+
+    def leading_to(self, mentions: Ints, rows: Ints) -> FormMatches:
+        """For pairs in the order of their mentions."""
+        start, stop = self.matches.owners.searchsorted([mentions[0] * len(Form), (mentions[-1] + 1) * len(Form)])
+        owners, forms = np.divmod(self.matches.owners[start:stop], len(Form))
+        offered, wanted = mentions << 32 | rows, owners << 32 | self.matches.rows[start:stop]
+        order = offered.argsort()
+        pairs = order.take(offered.take(order).searchsorted(wanted), mode="clip")
+        found = (offered.take(pairs) == wanted).nonzero()[0]
+        links, kinds = (np.zeros((len(Form), len(rows)), dtype) for dtype in (np.float32, np.uint8))
+        cells = forms[found], pairs[found]
+        links[cells], kinds[cells] = self.matches.links[start + found], self.matches.kinds[start + found]
+        return FormMatches(links, kinds)
 
 
 def _known_parts(index: Index, cores: list[list[str]]) -> list[list[str]]:

@@ -12,10 +12,10 @@ from linker.nil.catalogue import REMEMBERED_CHAINS, NilEntity
 from linker.nil.contexts import Comparer
 from linker.nil.naming import UNLIKE, Likeness, Relation, likeness
 from linker.nil.profiles import TRAITS, Profile
-from linker.nil.term_space import MODELS
+from linker.ranking.model_files import SHIPPED_MODELS
 from linker.ranking.network import Network
 
-SCORER_FILE = MODELS / "nil.npz"
+SCORER_FILE = SHIPPED_MODELS / "nil.npz"
 
 _ALIKE = Comparer.FEATURES[: Comparer.SIMILARITIES]
 _PAIR_FEATURES = (
@@ -93,6 +93,6 @@ def _pair_features(profile: Profile, entity: NilEntity, alike: Likeness, in_docu
 
 def likeliest(scorer: Network, options: list[Option], features: Floats) -> NilEntity | None:
     """Nothing if a new cluster is likelier than each of them."""
-    scores = scorer.scores(scorer.select(list(FEATURES), features))
+    scores = scorer.scores(FEATURES, features)
     best = scores.argmax()
     return options[best].entity if scores[best] > 0 else None

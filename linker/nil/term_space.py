@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from indexer.arrays import Floats, Ints
 from indexer.text.hashing import TERM_BITS
+from linker.ranking.model_files import SHIPPED_MODELS
 
-MODELS = Path(__file__).parent.parent / "models"
-TERM_SPACE_FILE = MODELS / "nil.terms.npz"
+TERM_SPACE_FILE = SHIPPED_MODELS / "nil.terms.npz"
 DIMENSIONS = 96
 UNSEEN = 255
 MOST_TERMS = (1 << 16) - 1

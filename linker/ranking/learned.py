@@ -1,48 +1,46 @@
 """The reranker: a network over the candidates' features."""
 
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from indexer.arrays import Floats
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
-from linker.features.extraction import extract
+from linker.features.extraction import Features, Screen, extract
 from linker.ranking.network import Network, softmax_with_none
-from linker.ranking.ranking import NO_PAIR, Evidence, Ranking, grouped_evidence, in_kb, likeliest_answer
+from linker.ranking.ranking import NO_PAIR, Evidence, Ranking, grouped_evidence, likeliest_answer
 
-SHIPPED_MODELS = Path(__file__).parent.parent / "models"
 _PATH_STEPS = 8
 
 
 class LearnedRanker:
-    def __init__(self, model: Path) -> None:
-        self._network = Network.load(model)
+    def __init__(self, model: Path, screen: Screen | None = None) -> None:
+        self._network, self._screen = Network.load(model), screen
 
     def __call__(self, batch: Batch, pairs: Pairs) -> Ranking:
-        network = self._network
-        parts = [network.select(names, values) for names, values in extract(batch, pairs)] if len(pairs) else []
-        scores = np.concatenate([np.zeros(0, np.float32), *map(network.scores, parts)])
-        probabilities, inside = softmax_with_none(scores, pairs.mentions), in_kb(batch, pairs)
+        network, scores, parts = self._network, np.full(len(pairs), -np.inf, np.float32), []
+        for part in extract(batch, pairs, self._screen):
+            scores[part.places] = network.scores(part.names, part.values)
+            if batch.is_explained:
+                parts.append(part)
+        probabilities, inside = softmax_with_none(scores, pairs.mentions), batch.index.in_kb(pairs.rows)
         choices, confidences = likeliest_answer(pairs.mentions, probabilities, inside, len(batch))
         trust = network.trust
         confidences *= np.where(np.append(inside, False)[choices], trust.link, trust.nil)
         confidences[np.diff(pairs.bounds(len(batch))) == 0] = trust.unknown_name
         probabilities *= np.where(inside, trust.link, trust.nil)
-        return Ranking(probabilities, choices, confidences, _Explainer(network, parts))
+        return Ranking(probabilities, choices, confidences, _Explainer(network, parts, len(pairs)) if parts else None)
 
 
 class _Explainer:
     """Splits the difference between two scores among the feature groups, by integrated gradients."""
 
-    def __init__(self, network: Network, parts: list[Floats]) -> None:
-        self._network, self._parts = network, parts
-
-    @cached_property
-    def _inputs(self) -> Floats:
-        """The last row, which `NO_PAIR` picks, is an average candidate."""
-        return np.vstack([*self._parts, np.zeros(len(self._network.features), np.float32)])
+    def __init__(self, network: Network, parts: list[Features], pair_count: int) -> None:
+        self._network = network
+        # The last row, which `NO_PAIR` picks, is an average candidate. It also stands for those screened out.
+        self._inputs = np.zeros((pair_count + 1, len(network.features)), np.float32)
+        for places, names, values in parts:
+            self._inputs[places] = network.select(names, values)
 
     def __call__(self, winner: int, rival: int) -> Evidence:
         if winner == rival == NO_PAIR:

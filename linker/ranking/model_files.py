@@ -10,6 +10,8 @@ import numpy as np
 
 from indexer.errors import InputError
 
+SHIPPED_MODELS = Path(__file__).parent.parent / "models"
+
 
 def write_model(path: Path, arrays: Mapping[str, Any]) -> None:
     """An older file is replaced only by a whole one."""

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.arrays import Flags, Floats, Ints, group_starts
-from indexer.store.schema import Trait
+from indexer.arrays import Flags, Floats, Ints, group_sizes, group_starts
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 
@@ -31,14 +30,12 @@ class Ranking:
 Ranker = Callable[[Batch, Pairs], Ranking]
 
 
-def in_kb(batch: Batch, pairs: Pairs) -> Flags:
-    return (batch.index.records(pairs.rows)["traits"] & Trait.IN_KB) > 0
-
-
 def best_pairs(mentions: Ints, values: Floats, eligible: Flags, count: int) -> tuple[Ints, Floats]:
     """Each mention's eligible pair with the highest value, the earliest of equals, and that value."""
     places = np.flatnonzero(eligible)
-    places = places[np.lexsort((-values[places], mentions[places]))]
+    starts = group_starts(mentions[places])
+    highest = np.maximum.reduceat(values[places], starts).repeat(group_sizes(starts, len(places)))
+    places = places[values[places] == highest]
     places = places[group_starts(mentions[places])]
     choices, best = np.full(count, NO_PAIR), np.zeros(count, np.float32)
     choices[mentions[places]], best[mentions[places]] = places, values[places]
@@ -48,7 +45,7 @@ def best_pairs(mentions: Ints, values: Floats, eligible: Flags, count: int) -> t
 def top_title(batch: Batch, pairs: Pairs, probabilities: Floats | None = None) -> Ranking:
     """Stanford-UBC's rule: take the top title, which is NIL when the KB lacks it. By default the source's scores."""
     probabilities = pairs.scores if probabilities is None else probabilities
-    inside = in_kb(batch, pairs)
+    inside = batch.index.in_kb(pairs.rows)
     choices, best = best_pairs(pairs.mentions, probabilities, np.ones(len(pairs), bool), len(batch))
     nil = 1 - np.bincount(pairs.mentions, probabilities * inside, len(batch))
     is_linked = np.append(inside, False)[choices]

@@ -6,7 +6,7 @@ from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.lucene.query import MOST_WORDS, Field, all_of, any_of, fuzzy, prefixed, term
 from indexer.records import ENTITY_TYPES
-from indexer.store.schema import NAMING, Space, Trait
+from indexer.store.schema import NAMING, Space
 from indexer.text.folding import folded_words, name_key, tidy
 from linker.arguments import string
 from linker.records import Hit
@@ -77,7 +77,7 @@ def _named(index: Index, text: str, by_anchor: bool = True) -> list[int]:
     matches = keyed if name_key(text) else exact
     is_common = matches.links >= max(1, _LEAST_SHARE_OF_LINKS * matches.links.sum())
     matches = matches.where(((matches.kinds & NAMING) > 0) | (is_common & by_anchor))
-    matches = matches.where((index.records(matches.rows)["traits"] & Trait.IN_KB) > 0).best_first()
+    matches = matches.where(index.in_kb(matches.rows)).best_first()
     spelt_so = set(exact.rows[(exact.links > 0) | ((exact.kinds & NAMING) > 0)].tolist())
 
     def rank(row: int) -> tuple[bool, ...]:

@@ -4,7 +4,7 @@ from functools import partial
 
 from linker.basis.inference import Basis, IncrementalClustering
 from linker.basis.model import Model
-from linker.ranking.learned import SHIPPED_MODELS
+from linker.ranking.model_files import SHIPPED_MODELS
 from linker.settings import Settings
 from linker.systems.system import System
 

@@ -23,7 +23,7 @@ class Verdicts(NamedTuple):
 
 def table_scores(network: Network, table: Table) -> Floats:
     parts = np.array_split(table.values, 1 + len(table.values) // _PAIRS_AT_ONCE)
-    return np.concatenate([network.scores(network.select(table.features, part.astype(np.float32))) for part in parts])
+    return np.concatenate([network.scores(table.features, part.astype(np.float32)) for part in parts])
 
 
 def verdicts(scores: Floats, table: Table) -> Verdicts:

@@ -12,9 +12,8 @@ from indexer.arrays import Flags, Ints, ranges
 from indexer.index import Index
 from linker.batch import Batch
 from linker.candidates.fielded import fielded_candidates
-from linker.features.extraction import extract
+from linker.features.extraction import Screen, extract
 from linker.languages.preparation import prepare
-from linker.ranking.ranking import in_kb
 from linker.scheduling import batches
 from linker.settings import Settings
 from linker.training.examples import Example, all_truths
@@ -26,26 +25,28 @@ MENTION = np.dtype([("candidates", "i8"), ("weight", "f4"), ("nil", "?"), ("has_
 class Table:
     """A row of `values` for each candidate, in the order of `mentions`, which are laid out as `MENTION`."""
 
-    features: list[str]
+    features: tuple[str, ...]
     values: NDArray[np.float16]
     is_truth: Flags
     in_kb: Flags
     mentions: np.ndarray
 
     @classmethod
-    def of(cls, index: Index, examples: Sequence[Example], reads_wiki_text: bool = True) -> Self:
+    def of(cls, index: Index, examples: Sequence[Example], screen: Screen | None, reads_wiki_text: bool = True) -> Self:
         truths = all_truths(examples)
         mentions = np.array([(0, truth.weight, truth.nil, truth.row is not None) for truth in truths], MENTION)
         rows = np.array([-1 if truth.row is None else truth.row for truth in truths])
-        features: list[str] = []
+        features: tuple[str, ...] = ()
         values, is_truth, inside, done = [], [], [], 0
         for documents in filter(None, batches(example.document for example in examples)):
             batch = Batch(index, [one.readable for one in prepare(documents, index, Settings())], reads_wiki_text)
             pairs = fielded_candidates(batch)
-            for features, part in extract(batch, pairs) if len(pairs) else ():  # noqa: B007
-                values.append(np.ascontiguousarray(part, np.float16))
+            parts = list(extract(batch, pairs, screen))
+            if parts:
+                features, pairs = parts[0].names, pairs.where(np.concatenate([part.places for part in parts]))
+                values += [np.ascontiguousarray(part.values, np.float16) for part in parts]
             is_truth.append(pairs.rows == rows[done + pairs.mentions])
-            inside.append(in_kb(batch, pairs))
+            inside.append(batch.index.in_kb(pairs.rows))
             mentions["candidates"][done : done + len(batch)] = np.diff(pairs.bounds(len(batch)))
             done += len(batch)
         every = np.concatenate(values) if values else np.zeros((0, 0), np.float16)

@@ -11,7 +11,7 @@ from linker.basis.replay import Replay
 from linker.basis.training import train
 from linker.formats.tac_job import load_job
 from linker.formats.tac_runs import read_answers
-from linker.ranking.learned import SHIPPED_MODELS
+from linker.ranking.model_files import SHIPPED_MODELS
 from linker.records import Document, Span
 from linker.settings import Settings
 from linker.training.examples import Example, Truth, labelled_queries

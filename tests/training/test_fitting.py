@@ -7,7 +7,7 @@ from linker.training.calibration import calibration, table_scores, verdicts
 from linker.training.fitting import fit, fresh_network
 from linker.training.table import MENTION, Table
 
-FEATURES = ["made up/signal", "made up/noise"]
+FEATURES = ("made up/signal", "made up/noise")
 
 
 def table(seed, wrong_labels=0.0, count=3_000):

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from linker.api import Linker
 from linker.evaluation.scores import score
-from linker.features.extraction import GROUPS
 from linker.training.table import Table
 from tools.benchmarks.common import ENGLISH_SETS, index_folder, load_set, print_table, run_job
 from tools.ranker_training.mixture import parts
-from tools.train_ranker import in_groups, trained
+from tools.train_ranker import TFIDF_GROUPS, in_groups, trained
 
 _FIRST = ("link prior", "situation")
+_ADDED = (*TFIDF_GROUPS[1:], "topic", "other names", "type")
 
 
 def rows(table: Table, model: Path) -> Iterator[list[object]]:
@@ -20,15 +20,16 @@ def rows(table: Table, model: Path) -> Iterator[list[object]]:
 
     def scores(groups: Sequence[str]) -> list[float]:
         trained(table, in_groups(table.features, groups), members=1).save(model)
-        with Linker.open(index_folder(), model=model, workers=1) as linker:
+        # The default system's screen would bring in features that the row leaves out.
+        with Linker.open(index_folder(), system="tfidf", nil="context", model=model, workers=1) as linker:
             return [score(gold, run_job(linker, job)).overall.b_cubed_plus.f1 for job, gold in sets]
 
     groups = list(_FIRST)
     yield [" and ".join(groups), *scores(groups)]
-    for group in (group for group in GROUPS if group not in _FIRST):
+    for group in _ADDED:
         groups.append(group)
         yield [f"+ {group}", *scores(groups)]
-    yield ["all but both TF-IDF groups", *scores([group for group in GROUPS if "TF-IDF" not in group])]
+    yield ["all but both TF-IDF groups", *scores([group for group in groups if "TF-IDF" not in group])]
 
 
 def main() -> None:

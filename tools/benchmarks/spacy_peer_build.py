@@ -114,7 +114,7 @@ def _priors(index: Index, aliases: list[str], ids: dict[int, str]) -> Iterator[t
 def _linked_sentences(nlp: Language, index: Index) -> Iterator[Example]:
     """Sentences of Wikipedia pages with their links into the KB."""
     links = index.reserved_examples()
-    links = links[(index.records(links["row"].astype(np.int64))["traits"] & Trait.IN_KB) > 0]
+    links = links[index.in_kb(links["row"].astype(np.int64))]
     for page, own in groupby(links.tolist(), key=lambda link: link[1]):
         doc = nlp.get_pipe("sentencizer")(nlp.make_doc(index.page_text(page)))
         spans = (doc.char_span(start, end, "NAME", index.label(row).id) for row, _, start, end in own)

@@ -92,7 +92,7 @@ class Trial(ByContext):
         about = [(len(v), w, right is None, False) for (v, right), w in zip(self._choices, weights, strict=True)]
         values = np.concatenate([values for values, _ in self._choices])
         is_truth = np.array([at == right for own, right in self._choices for at in range(len(own))])
-        return Table(list(FEATURES), values, is_truth, np.ones_like(is_truth), np.array(about, MENTION))
+        return Table(FEATURES, values, is_truth, np.ones_like(is_truth), np.array(about, MENTION))
 
 
 def trained_scorer(streams: Sequence[Stream]) -> Network:

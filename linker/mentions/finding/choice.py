@@ -34,7 +34,7 @@ def log_odds(model: Network, proposals: Proposals) -> NDArray[np.float64]:
     """A product's last bits depend on its size. In double precision and rounded, no batch can change a choice."""
     names, values = proposals.features
     parts = (values[at : at + _ROWS_AT_ONCE] for at in range(0, len(values), _ROWS_AT_ONCE))
-    scores = [model.scores(model.select(names, part.astype(np.float32)).astype(np.float64)) for part in parts]
+    scores = [model.scores(tuple(names), part.astype(np.float64)) for part in parts]
     return np.concatenate([[], *scores]).round(5)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from indexer.arrays import Flags, Ints, count_within, group_starts
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, MISCELLANEOUS
-from indexer.store.schema import NAMING, Kind, Space, Trait
+from indexer.store.schema import NAMING, Kind, Space
 from indexer.text.folding import tidy
 from indexer.text.tokens import DIGIT, UPPER
 from linker.mentions.finding.habits import FULL, Habit
@@ -53,11 +53,11 @@ def _odd_spellings(index: Index, reading: Reading, proposals: Proposals) -> list
     is_possessive &= reading.has_capital[first] & (reading.habits[stop - 2, Habit.CAPITALISED] > 0.9 * FULL)
     odd = spellings.is_name & (spellings.has_signs | is_code | is_small | is_possessive)
     named = spellings.matches.where(odd[spellings.matches.owners] & ((spellings.matches.kinds & NAMING) > 0))
-    named = named.where((index.records(named.rows)["traits"] & Trait.IN_KB) > 0)
+    named = named.where(index.in_kb(named.rows))
     kept = np.zeros(len(first), bool)
-    for at, row in zip(named.owners.tolist(), named.rows.tolist(), strict=True):
+    for at, label in zip(named.owners.tolist(), index.labels(named.rows), strict=True):
         # Wikidata names every ordinary thing in lower case.
-        kept[at] |= not (spellings.strings[at].islower() and index.label(row).qid)
+        kept[at] |= not (spellings.strings[at].islower() and label.qid)
     return _listed(first, stop, spellings, kept, ~spellings.has_signs)
 
 
@@ -73,7 +73,7 @@ def _own_names(index: Index, breadth: Breadth, reading: Reading) -> list[Listed]
     first, stop = first[matches.owners], stop[matches.owners]
     spellings, records = Spellings(index, reading, first, stop), index.records(matches.rows)
     # The type that is guessed from a bare name says little.
-    has_own_type = [index.label(row).type not in ENTITY_TYPES for row in matches.rows.tolist()]
+    has_own_type = [label.type not in ENTITY_TYPES for label in index.labels(matches.rows)]
     is_described = (records["text_words"] > 0) | np.array(has_own_type, bool)
     is_thing = is_described & (records["types"][:, _MISCELLANEOUS] > FULL / 2)
     is_meant = _is_as_listed(reading, first, stop, spellings) | _is_respelled(

@@ -47,7 +47,7 @@ def entry_names(index: Index, keys: Hashes, kinds: int) -> Matches:
     """The KB entries that have a name of these kinds with each key."""
     matches = index.look_up(Space.KEY, keys)
     matches = matches.where((matches.kinds & kinds) > 0)
-    return matches.where((index.records(matches.rows)["traits"] & Trait.IN_KB) > 0)
+    return matches.where(index.in_kb(matches.rows))
 
 
 class Spellings:
@@ -91,7 +91,7 @@ class Dictionary:
         distinct = keys[places]
         matches = index.look_up(Space.KEY, distinct if any(breadth) else distinct[:0])
         if not breadth.link_weight:
-            matches = matches.where((matches.kinds > 0) & (index.records(matches.rows)["traits"] & Trait.IN_KB > 0))
+            matches = matches.where((matches.kinds > 0) & index.in_kb(matches.rows))
         starts = group_starts(matches.owners)
         # Of equals the first wins, which is the most popular.
         best = np.maximum.reduceat(matches.links << 32 | (0xFFFFFFFF - matches.rows), starts)

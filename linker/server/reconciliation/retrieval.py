@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from indexer.index import Index
 from indexer.lucene.query import Field, all_of, any_of, each_word, fuzzy, preferring, term
-from indexer.store.schema import Kind, Space, Trait
+from indexer.store.schema import Kind, Space
 from indexer.text.folding import folded_words, name_key
 
 _WHOLE_NAME = int(Kind.TITLE | Kind.ALIAS)
@@ -23,7 +23,7 @@ def sole_bearers(index: Index, name: str) -> list[int]:
     is_respelt = not len(matches.rows) and not with_id and bool(name_key(name))
     if is_respelt:
         matches = index.look_up(Space.KEY, [name_key(name)])
-    are_entries = (index.records(matches.rows)["traits"] & Trait.IN_KB) > 0
+    are_entries = index.in_kb(matches.rows)
     bears = are_entries & ((matches.kinds & _WHOLE_NAME) > 0)
     others = matches.where(~bears)
     if others.kinds.any() or others.links.sum() > _STRAY_SHARE_OF_LINKS * matches.links.sum():
