@@ -47,6 +47,12 @@ def ranks(owners: Ints) -> Ints:
     return np.arange(len(owners)) - starts.repeat(group_sizes(starts, len(owners)))
 
 
+def first_highest(values: NDArray[Any], starts: Ints) -> Ints:
+    """The position of each run's highest value, and of equals the first."""
+    highest = np.maximum.reduceat(values, starts).repeat(group_sizes(starts, len(values)))
+    return np.minimum.reduceat(np.where(values < highest, len(values), np.arange(len(values))), starts)
+
+
 def stable_order(keys: Ints) -> Ints:
     """A stable argsort of keys that are not negative. Sorting keys with their positions in them is far faster."""
     bits = len(keys).bit_length()

@@ -44,6 +44,7 @@ class Index:
         self._hidden = frozenset(self.hidden_rows.tolist())
         self._without_reserved = False
         self._kept_open: Index | None = None
+        """A view holds on to its index, which closes when it is dropped."""
         self.weighting = Weighting(self._base)
 
     @classmethod

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -38,15 +39,14 @@ class Linker:
     ) -> None:
         if workers is not None and (not isinstance(workers, int) or workers < 1):
             raise KblinkError(f"workers is {workers!r:.60}. Give a whole number of at least 1, or None.")
-        pipeline = Pipeline(index, settings)
-        self._pipeline: Pipeline | None = pipeline
         self._workers, self._cluster = workers, cluster
         self._clustering, self._switching = threading.Lock(), threading.Lock()
+        self._pipeline: Pipeline | None = Pipeline(index, _with_context(settings) if memory else settings)
         self._memory = None
         if memory:
-            from linker.memory.strategy import open_memory
+            from linker.memory.strategy import Memory
 
-            self._memory = open_memory(memory, pipeline)
+            self._memory = Memory(memory, None if settings.no_kb else index)
 
     @classmethod
     def open(
@@ -154,6 +154,13 @@ def link_queries(linker: Linker, job: "TacJob", explain: bool = False) -> list[M
     """The answer to each query of a TAC job, in query order."""
     linked = list(linker.link_many(job.documents, explain))
     return [linked[document].mentions[span] for document, span in job.places]
+
+
+def _with_context(settings: Settings) -> Settings:
+    """A memory needs mentions described by their context, whatever the system."""
+    if settings.nil not in (None, "context"):
+        raise KblinkError(f"a memory clusters by context, not by {settings.nil}. Drop --nil or --memory.")
+    return replace(settings, nil="context")
 
 
 def _checked(documents: Iterable[Document | str | Pause]) -> Iterator[Document | None]:

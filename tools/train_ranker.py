@@ -10,7 +10,7 @@ from linker.training.fitting import fit, fresh_network
 from linker.training.table import Table
 from tools.ranker_training.mixture import Part, parts
 
-HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (64, 32), 3, 7, 0.004
+HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (128, 32), 3, 11, 0.004
 SCREEN_UNITS = (32,)
 _FIRST_TERM_FEATURE = "name match/loose spelling"
 TFIDF_GROUPS = ("link prior", "name match", "fuller name", "text TF-IDF", "link context TF-IDF", "facts and qualifier")

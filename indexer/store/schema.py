@@ -3,6 +3,7 @@
 from enum import IntEnum, IntFlag
 
 import numpy as np
+from numpy.typing import NDArray
 
 TOPIC_DIMENSIONS = 64
 WEIGHT_BITS = 10
@@ -92,6 +93,12 @@ ROW = np.dtype(
 NAME = np.dtype([("row", "<u4"), ("links", "<u4"), ("reserved_links", "<u2"), ("kinds", "u1")])
 PAGE = np.dtype([("start", "<i8"), ("length", "<u4"), ("reserved", "?")])
 EXAMPLE = np.dtype([("row", "<u4"), ("page", "<u4"), ("start", "<u4"), ("end", "<u4")])
+
+
+def typed_by_text(records: NDArray[np.void]) -> NDArray[np.bool_]:
+    """Which entities' types were guessed with the help of their text. A type that the KB gives is certain."""
+    return (records["text_words"] > 0) & (records["types"].max(axis=1) < 255)
+
 
 ARRAYS: dict[str, np.dtype] = {
     "rows": ROW,

@@ -8,7 +8,7 @@ import numpy as np
 from indexer.arrays import Flags, Ints
 from indexer.index import Index
 from indexer.records import ENTITY_TYPES, ORGANISATION, PERSON, PLACE, Entry
-from indexer.store.schema import Trait
+from indexer.store.schema import typed_by_text
 from indexer.text.folding import name_key
 from indexer.text.name_runs import NameRuns
 from indexer.text.titles import split_title
@@ -41,11 +41,11 @@ def seed_clusters(index: Index, rows: Ints, reads_wiki_text: bool) -> Seeds:
     records = index.records(rows)
     types = records["types"].argmax(axis=1)
     if not reads_wiki_text:
-        types[(records["text_words"] > 0) & (records["types"].max(axis=1) < 255)] = NO_TYPE
+        types[typed_by_text(records)] = NO_TYPE
     # A link target outside the KB is only a title, which is far quicker to read.
     entries = [
-        index.entity(row).entry if traits & Trait.IN_KB.value else Entry(index.label(row).title)
-        for row, traits in zip(rows.tolist(), records["traits"].tolist(), strict=True)
+        index.entity(row).entry if label.id else Entry(label.title)
+        for row, label in zip(rows.tolist(), index.labels(rows), strict=True)
     ]
     texts = [_body(entry) if reads_wiki_text else "" for entry in entries]
     mentions, starts = zip(*map(representative_mention, entries, texts), strict=True) if entries else ((), ())

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize, minimize_scalar
 from scipy.sparse import csr_array
 
-from indexer.arrays import Flags, Floats, Ints, group_starts
+from indexer.arrays import Flags, Floats, Ints, first_highest, group_starts
 
 _MOST_STEPS = 250
 _SHARPNESS_RANGE = (0.5, 10)
@@ -38,21 +38,16 @@ def zero_one_loss(is_correct: Flags) -> Floats:
     return (~is_correct).astype(np.float32)
 
 
-def _first_best(values: Floats, starts: Ints, numbers: Ints) -> Ints:
-    places = np.flatnonzero(values == np.maximum.reduceat(values, starts)[numbers])
-    return places[group_starts(numbers[places])]
-
-
 def fit_svm(problem: Problem, copies: Floats, cost: float) -> Floats:
     """Minimise ½‖w‖² + C Σ ξ², where ξ = max_y (loss(y, y*) + wᵀΦ(x, y)) − wᵀΦ(x, y*)."""
-    starts, numbers = group_starts(problem.chains), np.unique(problem.chains, return_inverse=True)[1]
+    starts = group_starts(problem.chains)
     loss, costs = zero_one_loss(problem.is_correct), cost * problem.importance[starts]
     shape = copies.shape[1], problem.design.shape[1] // len(copies)
 
     def objective(flat: Reals) -> tuple[float, Reals]:
         scores = problem.scores(copies, flat.reshape(shape).astype(np.float32))
-        rivals = _first_best(scores + loss, starts, numbers)
-        truths = _first_best(np.where(problem.is_correct, scores, -np.inf), starts, numbers)
+        rivals = first_highest(scores + loss, starts)
+        truths = first_highest(np.where(problem.is_correct, scores, -np.inf), starts)
         slacks = scores[rivals] + loss[rivals] - scores[truths]
         pulls, violated = 2 * costs * slacks, slacks > 0
         gradient = (

@@ -123,8 +123,10 @@ def _suggestions(index: Index, names: Sequence[str], pairs: Pairs) -> list[Sugge
     records = index.records(pairs.rows)
     links, kinds = index.look_up(Space.KEY, [name_key(name) for name in names]).of(pairs.mentions, pairs.rows)
     only_fuzz = (links == 0) & ((kinds & GIVEN_KINDS) == 0)
-    columns = (pairs.mentions, pairs.rows, records["traits"], records["links"], kinds, only_fuzz)
+    columns = (pairs.mentions, records["traits"], records["links"], kinds, only_fuzz)
     return [
-        Suggestion(names[mention], index.label(row).title, *facts)
-        for mention, row, *facts in zip(*(column.tolist() for column in columns), strict=True)
+        Suggestion(names[mention], label.title, *facts)
+        for label, mention, *facts in zip(
+            index.labels(pairs.rows), *(column.tolist() for column in columns), strict=True
+        )
     ]

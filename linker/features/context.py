@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.arrays import Floats
+from indexer.arrays import Floats, first_highest
 from indexer.store.schema import Trait, Vector
 from linker.features.overlap import Side
 from linker.features.view import Columns, PairView
@@ -64,7 +64,7 @@ def _topic_products(view: PairView, own: Floats) -> Floats:
 
 def _likeness_to_usual_entry(view: PairView, own: Floats) -> Floats:
     """A link target outside the KB that is just like a KB entry is probably that entry under another title."""
-    topics, leaders = own[:, 0] + own[:, 1], view.leader(view.usualness * view.in_kb)
+    topics, leaders = own[:, 0] + own[:, 1], view.spread(first_highest(view.usualness * view.in_kb, view.starts))
     lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", topics, topics)), np.float32(1e-9))
     return np.einsum("ij,ij->i", topics, topics.take(leaders, axis=0)) / lengths / lengths[leaders]
 

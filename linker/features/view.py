@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.arrays import Flags, Floats, Ints, count_within, group_sizes, group_starts, ranges
-from indexer.store.schema import Space, Trait, Vector
+from indexer.store.schema import Space, Trait, Vector, typed_by_text
 from indexer.text.bags import Bags
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
@@ -77,7 +77,7 @@ def _forget_text(records: NDArray[np.void]) -> None:
     """Leave out what came from the entry's text: its vectors, which come first, its topic and a guessed type."""
     from_text = slice(Vector.TEXT_NAMES + 1)
     records["vectors_start"] += records["vector_lengths"][:, from_text].sum(axis=1, dtype=np.int64)
-    records["types"][(records["text_words"] > 0) & (records["types"].max(axis=1) < 255)] = 64
+    records["types"][typed_by_text(records)] = 64
     records["vector_lengths"][:, from_text] = records["topic"] = records["text_words"] = 0
 
 
@@ -115,11 +115,6 @@ class PairView:
 
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
         return self.spread(np.add.reduceat(values.astype(np.float32, copy=False), self.starts))
-
-    def leader(self, values: NDArray[Any]) -> Ints:
-        """For each pair, the first of its mention's candidates with the highest value."""
-        places = np.where(values == self.best(values), np.arange(len(values)), len(values))
-        return self.spread(np.minimum.reduceat(places, self.starts))
 
     def usual(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each pair, the mean among its mention's candidates, weighted by how often the name means each."""

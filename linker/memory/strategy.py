@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
-from indexer.errors import KblinkError
 from indexer.index import Index
 from indexer.store.schema import Space
 from linker.decision import Decision
@@ -15,18 +13,9 @@ from linker.memory.records import DOCUMENT, ENTITY, Seen
 from linker.nil.context import ByContext
 from linker.nil.profiles import LONGEST_NAME, BatchKeys, fingerprint
 from linker.nil.strategy import Cluster
-from linker.pipeline import Pipeline
 from linker.records import Document
 
 _MOST_SPELLINGS, _MOST_EXCERPTS, _EXCERPT_REACH = 20, 3, 150
-
-
-def open_memory(path: Path, pipeline: Pipeline) -> "Memory":
-    """The pipeline, and the workers that copy its settings, then describe mentions by context whatever the system."""
-    if pipeline.settings.nil not in (None, "context"):
-        raise KblinkError(f"a memory clusters by context, not by {pipeline.settings.nil}. Drop --nil or --memory.")
-    pipeline.settings, pipeline.new_nil_strategy = replace(pipeline.settings, nil="context"), ByContext
-    return Memory(path, None if pipeline.settings.no_kb else pipeline.index)
 
 
 class Memory(ByContext):

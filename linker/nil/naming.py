@@ -110,7 +110,7 @@ def exact_key(name: str) -> str:
     return EXACT + name.replace(" ", "")
 
 
-def variant_keys(
+def listing_keys(
     words: list[str], is_person: bool, first_rarity: float, last_rarity: float
 ) -> tuple[list[str], list[str]]:
     """The keys under which a name is listed for its variants to find, and those under which it looks for them."""

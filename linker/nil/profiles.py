@@ -14,7 +14,7 @@ from linker.batch import Batch
 from linker.decision import Decision
 from linker.mentions.chains import Relation
 from linker.nil.contexts import Context, contexts_of
-from linker.nil.naming import TITLE, exact_key, plain_name, variant_keys
+from linker.nil.naming import TITLE, exact_key, listing_keys, plain_name
 from linker.nil.term_space import UNSEEN, shipped_term_space
 from linker.records import Document
 
@@ -32,7 +32,7 @@ class Keys(NamedTuple):
     """Those of its names as they stand, the fullest first, and of its title."""
     offered: list[str]
     wanted: list[str]
-    """With `offered`, as `naming.variant_keys` gives them."""
+    """With `offered`, as `naming.listing_keys` gives them."""
 
 
 class BatchKeys(NamedTuple):
@@ -131,7 +131,7 @@ def _profile(
     if is_headed:
         (spelling,) = batch.tokens.strings(batch.heads.first[[mention]], batch.heads.stop[[mention]])
     names = [full_name, *(form for form in forms if " " in form and form != full_name)][:_MOST_NAMES]
-    variants = variant_keys(words, decision.span.type == PERSON, *rarity[:2])
+    variants = listing_keys(words, decision.span.type == PERSON, *rarity[:2])
     keys = Keys(full_name, [*map(exact_key, names), *([TITLE + title] if title else [])], *variants)
     shape = len(words) == 1, len(words) == 2, len(full_name) < 5, spelling.isupper(), spelling.islower(), is_headed
     traits = (*shape, rarity[2], rarity[1], min(len(full_name), 40) / 40)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.arrays import Flags, Floats, Ints, group_sizes, group_starts
+from indexer.arrays import Flags, Floats, Ints, first_highest, group_starts
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
 
@@ -33,10 +33,7 @@ Ranker = Callable[[Batch, Pairs], Ranking]
 def best_pairs(mentions: Ints, values: Floats, eligible: Flags, count: int) -> tuple[Ints, Floats]:
     """Each mention's eligible pair with the highest value, the earliest of equals, and that value."""
     places = np.flatnonzero(eligible)
-    starts = group_starts(mentions[places])
-    highest = np.maximum.reduceat(values[places], starts).repeat(group_sizes(starts, len(places)))
-    places = places[values[places] == highest]
-    places = places[group_starts(mentions[places])]
+    places = places[first_highest(values[places], group_starts(mentions[places]))]
     choices, best = np.full(count, NO_PAIR), np.zeros(count, np.float32)
     choices[mentions[places]], best[mentions[places]] = places, values[places]
     return choices, best

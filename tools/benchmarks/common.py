@@ -3,19 +3,17 @@
 import os
 import subprocess
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from indexer.index import Index
 from indexer.store.manifest import MANIFEST_NAME
 from linker.api import Linker, link_queries
-from linker.formats.edl import read_edl
-from linker.formats.tac_documents import read_tac_documents
 from linker.formats.tac_job import TacJob, load_job
 from linker.formats.tac_runs import Answer, read_answers
 from linker.training.examples import Example, Truth, on_index
 from linker.training.passages import Labelled, Passage
+from tools.labelled_sets import labelled_documents
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("KBLINK_DATA", ROOT.parent / "shared" / "data"))
@@ -74,18 +72,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def labelled_mentions(index: Index, name: str) -> list[Example]:
-    """A set's documents with every name of its `mentions.tab`, of which its queries are a sample."""
-    folder, by_document = DATA / "sets" / name, defaultdict(list)
-    for mention in read_edl(folder / "mentions.tab").values():
-        by_document[mention.document_id].append(mention)
-    passages = {
-        source.id: Passage(
-            source.text,
-            sorted(
-                Labelled(*source.to_text(mention.start, mention.end), Truth(mention.answer.link, mention.answer.nil))
-                for mention in by_document[source.id]
-            ),
-        )
-        for source in read_tac_documents(folder / "docs.sgml.gz")
-    }
-    return on_index(index, (passage.example(document_id) for document_id, passage in passages.items()))
+    examples = []
+    for document_id, text, names in labelled_documents(DATA / "sets" / name):
+        labelled = sorted(Labelled(start, end, Truth(answer.link, answer.nil)) for start, end, answer in names)
+        examples.append(Passage(text, labelled).example(document_id))
+    return on_index(index, examples)

@@ -18,7 +18,6 @@ FOLDER = ROOT / "indexes" / "spacy-peer"
 THRESHOLDS_FILE = FOLDER / "thresholds.json"
 VECTOR_LENGTHS = {"trained": 300, "prior": 1}
 """The prior needs no vectors, so it gets a KB without them."""
-MODES = ("trained", "prior", "ner+trained", "ner+prior")
 TYPES = {"PERSON": "PER", "ORG": "ORG", "GPE": "GPE", "LOC": "GPE", "FAC": "GPE"}
 """The labels of people, organisations and places."""
 _NOT_NAMES = ["CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"]
@@ -40,7 +39,7 @@ def model_folder() -> Path | None:
 
 
 def load(mode: str) -> Language:
-    """The pipeline of one of `MODES`, with only the parts that it uses."""
+    """The pipeline `trained` or `prior`, after `ner+` if it is to find the names, with only the parts that it uses."""
     finder, _, linker = mode.rpartition("+")
     # spaCy would import every installed plug-in, and kblink is one.
     with patch.object(spacy.registry._entry_point_factories, "entry_points", False):

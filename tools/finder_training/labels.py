@@ -16,7 +16,7 @@ from linker.mentions.finding.habits import FULL, Habit
 from linker.mentions.finding.proposals import Proposals
 from linker.mentions.finding.reading import Reading
 from linker.training.pages import labelled_page
-from tools.type_training.examples import read_labelled_set
+from tools.labelled_sets import labelled_documents
 
 _ADJECTIVE = re.compile(r"[A-Z][a-z]+(?:ans?|ese|ish|ch|i|is|ic|ics|ine|eek|iss|ists?|ern|sh|ai|ab)")
 _TITLES = f"{PERSONAL_TITLES} prime vice deputy".title().split()
@@ -50,9 +50,9 @@ def nationalities(texts: Sequence[Text]) -> list[str]:
 def gum_texts(folder: Path) -> list[Text]:
     """Only the outermost of nested names counts."""
     texts = []
-    for text, labelled in read_labelled_set(folder):
+    for _, text, labelled in labelled_documents(folder):
         names: Spans = []
-        for start, end, _ in sorted(labelled, key=lambda span: (span.start, -span.end)):
+        for start, end, _ in sorted(labelled, key=lambda span: (span[0], -span[1])):
             if not names or start >= names[-1][1]:
                 names.append((start, end))
         texts.append(Text(text, names, []))

@@ -1,7 +1,7 @@
 """Mentions to learn from: Wikipedia's links, later short forms of the same names, and GUM's labelled names."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +12,8 @@ from scipy import sparse
 from indexer.records import ENTITY_TYPES
 from indexer.text.titles import split_title
 from indexer.text.tokens import Tokens
-from linker.formats.edl import read_edl
-from linker.formats.tac_documents import read_tac_documents
 from linker.mentions.types import mention_features
+from tools.labelled_sets import labelled_documents
 from tools.type_training.corpus import Article
 from tools.type_training.entries import GPE, MISC, ORG, PER, UNLABELLED
 from tools.type_training.fitting import as_matrix
@@ -98,10 +97,7 @@ def _short_forms(name: str, label: int) -> list[str]:
 
 
 def read_labelled_set(folder: Path) -> list[Document]:
-    """The documents of a query set with the spans of its `mentions.tab`."""
-    documents = {document.id: document for document in read_tac_documents(folder / "docs.sgml.gz")}
-    spans = defaultdict(list)
-    for mention in read_edl(folder / "mentions.tab").values():
-        start, end = documents[mention.document_id].to_text(mention.start, mention.end)
-        spans[mention.document_id].append(Span(start, end, ENTITY_TYPES.index(mention.answer.type)))
-    return [(document.text, spans[document.id]) for document in documents.values()]
+    return [
+        (text, [Span(start, end, ENTITY_TYPES.index(answer.type)) for start, end, answer in names])
+        for _, text, names in labelled_documents(folder)
+    ]
