@@ -3,10 +3,10 @@
 import copy
 import weakref
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import orjson
@@ -19,7 +19,7 @@ from indexer.store.arrays import ArrayFiles, map_arrays
 from indexer.store.entity import Entity, Label
 from indexer.store.manifest import Manifest, check_files, read_manifest
 from indexer.store.name_table import Matches, look_up
-from indexer.store.schema import ROW, WEIGHT_BITS, Space, Trait, Vector
+from indexer.store.schema import WEIGHT_BITS, Space, Trait, Vector
 from indexer.text.bags import Bags
 from indexer.text.folding import name_key
 from indexer.text.hashing import mix, string_hashes
@@ -94,20 +94,37 @@ class Index:
 
     def records(self, rows: Ints) -> NDArray[np.void]:
         """The fixed-size facts about entities, laid out as `schema.ROW`."""
-        if self.size == self.base_size:
-            records = self._base["rows"].take(rows)
-        else:
-            records, in_base = np.empty(len(rows), ROW), rows < self.base_size
-            records[in_base] = self._base["rows"].take(rows[in_base])
-            records[~in_base] = self._delta["rows"].take(rows[~in_base] - self.base_size)
-            records["vectors_start"][~in_base] += len(self._base["vectors"])
+        records = self._gathered(rows, np.take)
+        if self.size > self.base_size:
+            records["vectors_start"][rows >= self.base_size] += len(self._base["vectors"])
         if self._without_reserved:
             records["links"] -= records["reserved_links"]
         return records
 
+    def _gathered(self, rows: Ints, read: Callable[[NDArray[np.void], Ints], NDArray[Any]]) -> NDArray[Any]:
+        """What `read` takes from each segment's records, in the order of the rows."""
+        if self.size == self.base_size:
+            return read(self._base["rows"], rows)
+        in_delta = rows >= self.base_size
+        updated = read(self._delta["rows"], rows[in_delta] - self.base_size)
+        values = np.empty(len(rows), updated.dtype)
+        values[~in_delta], values[in_delta] = read(self._base["rows"], rows[~in_delta]), updated
+        return values
+
+    def _has(self, trait: Trait, rows: Ints) -> Flags:
+        return self._gathered(rows, lambda records, places: records["traits"][places]) & trait.value > 0
+
     def in_kb(self, rows: Ints) -> Flags:
         """The others are link targets outside the KB."""
-        return (self.records(rows)["traits"] & Trait.IN_KB) > 0
+        return self._has(Trait.IN_KB, rows)
+
+    def can_be_meant(self, rows: Ints) -> Flags:
+        """Not a disambiguation page, nor while training a target that only reserved pages link to."""
+        possible = ~self._has(Trait.DISAMBIGUATION, rows)
+        if self._without_reserved:
+            records = self.records(rows)
+            possible &= (records["links"] > 0) | (records["reserved_links"] == 0) | self.in_kb(rows)
+        return possible
 
     def packed_vectors(self, records: NDArray[np.void]) -> tuple[NDArray[np.uint32], Ints]:
         """All terms of these entities as stored, and the number of each one's vector, counting through the entities."""

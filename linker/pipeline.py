@@ -107,5 +107,6 @@ class Pipeline:
             for pair, label in zip(order, labels, strict=True)
         )
         winner = int(ranking.choices[mention])
-        rival = next((pair for pair in order if pair != winner), NO_PAIR)
+        weighed = order if ranking.screened_out is None else [pair for pair in order if not ranking.screened_out[pair]]
+        rival = next((pair for pair in weighed if pair != winner), NO_PAIR)
         return Explanation(candidates, ranking.evidence(winner, rival) if ranking.evidence else ())

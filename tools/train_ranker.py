@@ -1,16 +1,16 @@
-"""Rebuild the shipped models of `--system default` and `--system tfidf`: `python -m tools.train_ranker`."""
+"""Rebuild the shipped screen, and the `default` and `tfidf` models: `python -m tools.train_ranker`."""
 
 from collections.abc import Sequence
 
 from linker.ranking.model_files import SHIPPED_MODELS
 from linker.ranking.network import Network
-from linker.ranking.screening import SCREEN_FILE, shipped_screen
+from linker.ranking.screening import SCREEN_FILE
 from linker.training.calibration import calibrated, calibration
 from linker.training.fitting import fit, fresh_network
 from linker.training.table import Table
 from tools.ranker_training.mixture import Part, parts
 
-HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (128, 32), 3, 11, 0.004
+HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (64, 32), 3, 7, 0.004
 SCREEN_UNITS = (32,)
 _FIRST_TERM_FEATURE = "name match/loose spelling"
 TFIDF_GROUPS = ("link prior", "name match", "fuller name", "text TF-IDF", "link context TF-IDF", "facts and qualifier")
@@ -41,18 +41,14 @@ def shipped(data: list[Part], features: Sequence[str], members: int, hidden: Seq
     return calibrated(trained(everything, features, members, hidden), *found)
 
 
-def train_on_all_candidates(data: list[Part]) -> None:
+def main(data: list[Part]) -> None:
     features = data[0].training.features
     quick = features[: features.index(_FIRST_TERM_FEATURE)]
     trained(Table.join([part.training for part in data]), quick, 1, SCREEN_UNITS).save(SCREEN_FILE)
+    shipped(data, features, MEMBERS, HIDDEN_UNITS).save(SHIPPED_MODELS / "default.npz")
     linear = [*in_groups(features, TFIDF_GROUPS), "situation/in KB"]
     shipped([part for part in data if part.condition == "full"], linear, 1, ()).save(SHIPPED_MODELS / "tfidf.npz")
 
 
-def train_on_screened_candidates(data: list[Part]) -> None:
-    shipped(data, data[0].training.features, MEMBERS, HIDDEN_UNITS).save(SHIPPED_MODELS / "default.npz")
-
-
 if __name__ == "__main__":
-    train_on_all_candidates(list(parts()))
-    train_on_screened_candidates(list(parts(shipped_screen())))
+    main(list(parts()))

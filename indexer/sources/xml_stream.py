@@ -14,7 +14,7 @@ Element = etree._Element
 # A Wikipedia page holds 2 MB at most. libxml2 adds limits of its own: 10 MB of text in a node, and a depth of 256.
 MAX_RECORD_BYTES = 16 << 20
 MAX_RECORD_TAGS = 500_000
-# bzip2 takes twice as long when other work clears the processor's cache in the middle of its blocks.
+# bzip2 is much slower when other work clears the processor's cache in the middle of its blocks.
 CHUNK_BYTES = 1 << 20
 
 

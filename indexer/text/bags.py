@@ -56,6 +56,14 @@ class Bags:
         positions, owners = ranges(starts, np.searchsorted(self.owners, bags, side="right") - starts)
         return type(self)(owners, self.terms[positions], self.weights[positions])
 
+    def among(self, bags: range) -> Self:
+        """Those of these bags, with their numbers as they are. They must be in bag order."""
+        part = slice(*self.owners.searchsorted([bags.start, bags.stop]))
+        return type(self)(self.owners[part], self.terms[part], self.weights[part])
+
+    def in_bag_order(self) -> Self:
+        return self.where(stable_order(self.owners))
+
     def without(self, other: Self) -> Self:
         """Each bag without the terms of the other's bag of the same number. These bags must be counted ones."""
         own, unwanted = self.owners << TERM_BITS | self.terms, other.owners << TERM_BITS | other.terms

@@ -47,6 +47,8 @@ def _first_powers(base: int) -> Hashes:
 def _powers(base: int, count: int) -> Hashes:
     """From the first on. An outer product has no chain of steps that wait for each other, as `cumprod` has."""
     first = _first_powers(base)
+    if count <= _POWERS_IN_BLOCK:
+        return first[:count].copy()
     blocks = np.full(count // _POWERS_IN_BLOCK + 1, first[-1])
     blocks[0] = 1
     return (blocks.cumprod()[:, None] * first).ravel()[:count]

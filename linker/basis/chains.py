@@ -15,7 +15,6 @@ from indexer.store.schema import GIVEN_KINDS, Space
 from indexer.text.variants import core_words, without_titles
 from linker.basis.contexts import Contexts, read_contexts
 from linker.batch import Batch
-from linker.candidates.pairs import can_be_meant
 from linker.mentions.chains import Relation
 
 
@@ -39,7 +38,7 @@ class Anchors:
     @classmethod
     def of(cls, index: Index, space: Space, strings: list[str]) -> Self:
         matches = index.look_up(space, strings)
-        matches = matches.where(can_be_meant(index.records(matches.rows)))
+        matches = matches.where(index.can_be_meant(matches.rows))
         matches.links[:] += (matches.kinds & GIVEN_KINDS) > 0
         return cls(matches, matches.totals(len(strings)))
 

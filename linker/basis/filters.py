@@ -12,7 +12,7 @@ from linker.basis.chains import Chains
 from linker.basis.contexts import Field, weights_in
 from linker.batch import Batch
 from linker.candidates.fielded import fielded_candidates
-from linker.candidates.pairs import Pairs, can_be_meant
+from linker.candidates.pairs import Pairs
 from linker.names.similarity import name_similarity
 
 LEAST_NAME_SIMILARITY = 0.6
@@ -26,7 +26,7 @@ _SHORTEST_MISSPELT = 6
 def select_candidates(batch: Batch, chains: Chains) -> Pairs:
     found = [anchor_text_filter(chains), name_similarity_filter(batch, chains)]
     pairs = distinct_pairs(found)
-    pairs = pairs.where(can_be_meant(batch.index.records(pairs.rows)))
+    pairs = pairs.where(batch.index.can_be_meant(pairs.rows))
     return pairs.where(required_context_filter(batch, chains, pairs))
 
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from indexer.arrays import Flags, ranks
 from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
-from indexer.store.schema import GIVEN_KINDS, Kind, Trait
+from indexer.store.schema import GIVEN_KINDS, Kind
 from indexer.text.folding import folded_words
 from linker.batch import Batch
-from linker.candidates.pairs import Pairs, can_be_meant
+from linker.candidates.pairs import Pairs
 from linker.mentions.forms import Form, Forms
 
 MOST_CANDIDATES = 50
@@ -32,9 +32,8 @@ _WORDS_TO_NEXT_NAME = 2
 
 def fielded_candidates(batch: Batch) -> Pairs:
     pairs = Pairs.from_hits(batch.index.search(fielded_queries(batch), MOST_CANDIDATES))
-    records = batch.index.records(pairs.rows)
-    is_worth_weighing = ((records["traits"] & Trait.IN_KB) > 0) | (ranks(pairs.mentions) < _RANKS_OPEN_TO_OUTSIDERS)
-    return pairs.where(is_worth_weighing & can_be_meant(records))
+    pairs = pairs.where(batch.index.in_kb(pairs.rows) | (ranks(pairs.mentions) < _RANKS_OPEN_TO_OUTSIDERS))
+    return pairs.where(batch.index.can_be_meant(pairs.rows))
 
 
 def fielded_queries(batch: Batch) -> list[str]:

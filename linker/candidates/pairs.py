@@ -6,10 +6,8 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from indexer.arrays import Flags, Floats, Ints
-from indexer.store.schema import Trait
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +36,6 @@ class Pairs:
     def bounds(self, count: int) -> Ints:
         """Where each of `count` mentions' pairs begin, and last where they all end."""
         return np.searchsorted(self.mentions, np.arange(count + 1))
-
-
-def can_be_meant(records: NDArray[np.void]) -> Flags:
-    """Not a disambiguation page, nor while training a target that only reserved pages link to."""
-    is_seen = (records["links"] > 0) | (records["reserved_links"] == 0) | ((records["traits"] & Trait.IN_KB) > 0)
-    return is_seen & ((records["traits"] & Trait.DISAMBIGUATION) == 0)
 
 
 def no_candidates(batch: object) -> Pairs:

@@ -93,6 +93,6 @@ def coherence(view: PairView) -> Columns:
                 view.with_passage[:, vector] / about.passage_name_length[view.mentions]
             ),
             f"{source} names in window": np.sqrt(view.with_window[:, vector]),
-            f"{source} names shared": np.sqrt(related[:, vector] / about.related_length[view.mentions]),
+            f"{source} names shared": np.sqrt(related[:, vector] / view.overlap.related_length),
         }
-    return view.with_margins(columns) | {"nearby entities": np.log(about.related_length[view.mentions])}
+    return view.with_margins(columns) | {"nearby entities": np.log(view.overlap.related_length)}

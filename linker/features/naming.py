@@ -62,7 +62,7 @@ def _same_ends(view: PairView, first: Ints, stop: Ints) -> Columns:
 def _word_match(view: PairView, of_head: bool) -> Columns:
     overlap = view.overlap
     rarity = (view.about.head_rarity if of_head else view.about.name_rarity)[view.mentions] + 0.01
-    found = overlap.name_words_found(of_head, view.batch) / rarity[:, None]
+    found = overlap.name_words_found(of_head) / rarity[:, None]
     return {
         "words in aliases": found[:, Vector.ALIAS_WORDS],
         "words in text": np.minimum(found[:, Vector.TEXT] + found[:, Vector.FACTS], 1),

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints, group_starts, ranges, stable_order, unit_rows
+from indexer.arrays import Floats, Ints, group_starts, ranges, unit_rows
 from indexer.store.schema import GIVEN_KINDS, Space, Vector
 from indexer.text.bags import Bags
 from indexer.text.hashing import owned
@@ -22,6 +22,11 @@ _INTRODUCTION_WORDS = 10
 NEARBY_NAMES = 8
 _HALF_WEIGHT_DISTANCE = 6
 _TRUSTED_PRIOR = 0.4
+
+
+def lengths_of(bags: Bags, count: int) -> Floats:
+    # The constant keeps one shared word in a very short text from looking like a perfect match.
+    return np.sqrt(np.bincount(bags.owners, bags.weights**2, count) + 0.25).astype(np.float32)
 
 
 class Surroundings:
@@ -90,7 +95,8 @@ class Surroundings:
         if not len(before_states := np.flatnonzero(np.isin(stops, list(states)))):
             return words
         names = Tokens([states[stop] for stop in stops[before_states].tolist()])
-        return Bags.join([words, Bags(before_states[names.owners], names.terms, self._weighting.idf(names.terms))])
+        spelled_out = Bags(before_states[names.owners], names.terms, self._weighting.idf(names.terms))
+        return Bags.join([words, spelled_out]).in_bag_order()
 
     @cached_property
     def window_names(self) -> Bags:
@@ -178,14 +184,15 @@ class Surroundings:
         rows[best.owners], priors[best.owners] = best.rows, best.links / (matches.totals(len(keys))[best.owners] + 0.5)
         return rows, priors
 
-    @cached_property
-    def related_names(self) -> Bags:
-        """The names that the nearby entities are known to occur with."""
+    def related_names(self, some: range) -> Bags:
+        """The names that the entities near some mentions are known to occur with."""
         mentions, rows, weights = self.nearby_entities
+        part = slice(*mentions.searchsorted([some.start, some.stop]))
+        mentions, rows, weights = mentions[part], rows[part], weights[part]
         vectors = (Vector.TEXT_NAMES, Vector.LINK_NAMES) if self._batch.reads_wiki_text else (Vector.LINK_NAMES,)
         distinct, entities = np.unique(rows, return_inverse=True)
         known = Bags.join([self._batch.index.vectors(distinct, vector) for vector in vectors])
-        names = known.where(stable_order(known.owners)).take(entities)
+        names = known.in_bag_order().take(entities)
         return Bags.count(mentions[names.owners], names.terms, names.weights * weights[names.owners])
 
     @cached_property

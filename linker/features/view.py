@@ -8,19 +8,13 @@ from numpy.typing import NDArray
 
 from indexer.arrays import Flags, Floats, Ints, count_within, group_sizes, group_starts, ranges
 from indexer.store.schema import Space, Trait, Vector, typed_by_text
-from indexer.text.bags import Bags
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
-from linker.features.overlap import Overlap, Probe, Side
-from linker.features.surroundings import Surroundings
+from linker.features.overlap import Overlap, Side
+from linker.features.surroundings import Surroundings, lengths_of
 from linker.mentions.forms import Form, FormMatches
 
 Columns = dict[str, NDArray[Any]]
-
-
-def _lengths(bags: Bags, count: int) -> Floats:
-    # The constant keeps one shared word in a very short text from looking like a perfect match.
-    return np.sqrt(np.bincount(bags.owners, bags.weights**2, count) + 0.25).astype(np.float32)
 
 
 def _at(flags: Flags, positions: Ints) -> Flags:
@@ -32,13 +26,11 @@ class MentionView:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.around = around = Surroundings(batch)
-        self.probe = Probe(batch, around)
         self.exact = batch.index.look_up(Space.EXACT, batch.names)
         self.exact_links = self.exact.totals(len(batch))
-        self.passage_word_length = _lengths(around.passage_words, around.passage_count)[around.passages]
-        self.passage_name_length = _lengths(around.passage_names, around.passage_count)[around.passages]
-        self.window_length = _lengths(around.window_words, len(batch))
-        self.related_length = _lengths(around.related_names, len(batch))
+        self.passage_word_length = lengths_of(around.passage_words, around.passage_count)[around.passages]
+        self.passage_name_length = lengths_of(around.passage_names, around.passage_count)[around.passages]
+        self.window_length = lengths_of(around.window_words, len(batch))
         self.name_rarity = self._rarity(batch.first, batch.stop)
         self.head_rarity = self._rarity(batch.heads.first, batch.heads.stop)
         sides = around.passage_topics[around.passages], around.window_topics, around.neighbour_topics
@@ -103,7 +95,7 @@ class PairView:
 
     @cached_property
     def overlap(self) -> Overlap:
-        return Overlap(self.about.probe, self.mentions, self.records, self.batch)
+        return Overlap(self.batch, self.about.around, self.mentions, self.records)
 
     def spread(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a value for each mention that has candidates to one for each pair."""

@@ -161,6 +161,8 @@ def _spelling_out(
     )
     wanted = owned(string_hashes([keys[at][0] for at in short.tolist()]), owners[short])
     askers, options = _join(wanted, owned(tokens.initials(names.first), tokens.owners[names.first]))
-    spelled = zip(short[askers].tolist(), tokens.strings(names.first[options], names.stop[options]), strict=True)
-    fits = np.array([keys[mention] in acronyms(folded_words(name)) for mention, name in spelled], bool)
+    distinct, numbers = np.unique(options, return_inverse=True)
+    initials = [acronyms(folded_words(name)) for name in tokens.strings(names.first[distinct], names.stop[distinct])]
+    tried = zip(short[askers].tolist(), numbers.tolist(), strict=True)
+    fits = np.array([keys[mention] in initials[number] for mention, number in tried], bool)
     return short[askers][fits], options[fits], np.full(fits.sum(), Relation.ACRONYM)

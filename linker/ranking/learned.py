@@ -6,30 +6,36 @@ import numpy as np
 
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
-from linker.features.extraction import Features, Screen, extract
+from linker.features.extraction import Features, extract
 from linker.ranking.network import Network, softmax_with_none
 from linker.ranking.ranking import NO_PAIR, Evidence, Ranking, grouped_evidence, likeliest_answer
+from linker.ranking.screening import Screening
 
 _PATH_STEPS = 8
 
 
 class LearnedRanker:
-    def __init__(self, model: Path, screen: Screen | None = None) -> None:
-        self._network, self._screen = Network.load(model), screen
+    def __init__(self, model: Path, screen: Path | None = None) -> None:
+        self._network, self._screen = Network.load(model), Network.load(screen) if screen else None
 
     def __call__(self, batch: Batch, pairs: Pairs) -> Ranking:
         network, scores, parts = self._network, np.full(len(pairs), -np.inf, np.float32), []
-        for part in extract(batch, pairs, self._screen):
+        screening = Screening(self._screen, len(pairs)) if self._screen else None
+        for part in extract(batch, pairs, screening):
             scores[part.places] = network.scores(part.names, part.values)
             if batch.is_explained:
                 parts.append(part)
         probabilities, inside = softmax_with_none(scores, pairs.mentions), batch.index.in_kb(pairs.rows)
+        if screening:
+            probabilities *= 1 - np.bincount(pairs.mentions, screening.left_out)[pairs.mentions]
+            probabilities += screening.left_out
         choices, confidences = likeliest_answer(pairs.mentions, probabilities, inside, len(batch))
         trust = network.trust
         confidences *= np.where(np.append(inside, False)[choices], trust.link, trust.nil)
         confidences[np.diff(pairs.bounds(len(batch))) == 0] = trust.unknown_name
         probabilities *= np.where(inside, trust.link, trust.nil)
-        return Ranking(probabilities, choices, confidences, _Explainer(network, parts, len(pairs)) if parts else None)
+        explainer = _Explainer(network, parts, len(pairs)) if parts else None
+        return Ranking(probabilities, choices, confidences, explainer, screened_out=np.isinf(scores))
 
 
 class _Explainer:
@@ -37,7 +43,7 @@ class _Explainer:
 
     def __init__(self, network: Network, parts: list[Features], pair_count: int) -> None:
         self._network = network
-        # The last row, which `NO_PAIR` picks, is an average candidate. It also stands for those screened out.
+        # The last row, which `NO_PAIR` picks, is an average candidate.
         self._inputs = np.zeros((pair_count + 1, len(network.features)), np.float32)
         for places, names, values in parts:
             self._inputs[places] = network.select(names, values)

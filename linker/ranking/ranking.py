@@ -25,6 +25,8 @@ class Ranking:
     """For each mention, the probability of its entity, or for a NIL that of NIL."""
     evidence: Callable[[int, int], Evidence] | None = None
     """What favours one pair over another. Either may be `NO_PAIR`."""
+    screened_out: Flags | None = None
+    """The pairs that had only a quick look, and so have no evidence."""
 
 
 Ranker = Callable[[Batch, Pairs], Ranking]

@@ -1,11 +1,9 @@
 """A first, quick look at the candidates, which leaves the few that have a chance for the reranker."""
 
-from functools import partial
-
 import numpy as np
 
-from indexer.arrays import Flags, Ints, ranks
-from linker.features.extraction import Features, Screen
+from indexer.arrays import Flags, Floats, Ints, ranks
+from linker.features.extraction import Features
 from linker.ranking.model_files import SHIPPED_MODELS
 from linker.ranking.network import Network, softmax_with_none
 
@@ -16,12 +14,17 @@ _LEAST_CHANCE = 0.005
 _ALWAYS_KEPT = 2
 
 
-def screen_by(network: Network, quick: Features, mentions: Ints) -> Flags:
-    chances = softmax_with_none(network.scores(quick.names, quick.values), mentions)
-    kept = chances >= _LEAST_CHANCE
-    kept[np.argsort(2 * mentions - chances.astype(np.float64))[ranks(mentions) < _ALWAYS_KEPT]] = True
-    return kept
+class Screening:
+    """That of one batch's pairs. It is a `Screen` for `extract`."""
 
+    def __init__(self, network: Network, pair_count: int) -> None:
+        self._network = network
+        self.left_out: Floats = np.zeros(pair_count, np.float32)
+        """The chance of each pair that was left out, and zero for the others."""
 
-def shipped_screen() -> Screen:
-    return partial(screen_by, Network.load(SCREEN_FILE))
+    def __call__(self, quick: Features, mentions: Ints) -> Flags:
+        chances = softmax_with_none(self._network.scores(quick.names, quick.values), mentions)
+        kept = chances >= _LEAST_CHANCE
+        kept[np.argsort(2 * mentions - chances.astype(np.float64))[ranks(mentions) < _ALWAYS_KEPT]] = True
+        self.left_out[quick.places] = chances * ~kept
+        return kept

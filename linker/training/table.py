@@ -12,7 +12,7 @@ from indexer.arrays import Flags, Ints, ranges
 from indexer.index import Index
 from linker.batch import Batch
 from linker.candidates.fielded import fielded_candidates
-from linker.features.extraction import Screen, extract
+from linker.features.extraction import extract
 from linker.languages.preparation import prepare
 from linker.scheduling import batches
 from linker.settings import Settings
@@ -32,7 +32,7 @@ class Table:
     mentions: np.ndarray
 
     @classmethod
-    def of(cls, index: Index, examples: Sequence[Example], screen: Screen | None, reads_wiki_text: bool = True) -> Self:
+    def of(cls, index: Index, examples: Sequence[Example], reads_wiki_text: bool = True) -> Self:
         truths = all_truths(examples)
         mentions = np.array([(0, truth.weight, truth.nil, truth.row is not None) for truth in truths], MENTION)
         rows = np.array([-1 if truth.row is None else truth.row for truth in truths])
@@ -41,10 +41,9 @@ class Table:
         for documents in filter(None, batches(example.document for example in examples)):
             batch = Batch(index, [one.readable for one in prepare(documents, index, Settings())], reads_wiki_text)
             pairs = fielded_candidates(batch)
-            parts = list(extract(batch, pairs, screen))
-            if parts:
-                features, pairs = parts[0].names, pairs.where(np.concatenate([part.places for part in parts]))
-                values += [np.ascontiguousarray(part.values, np.float16) for part in parts]
+            for part in extract(batch, pairs):
+                features = part.names
+                values.append(np.ascontiguousarray(part.values, np.float16))
             is_truth.append(pairs.rows == rows[done + pairs.mentions])
             inside.append(batch.index.in_kb(pairs.rows))
             mentions["candidates"][done : done + len(batch)] = np.diff(pairs.bounds(len(batch)))

@@ -9,11 +9,9 @@ from indexer.errors import KblinkError
 from indexer.index import Index
 from linker.api import Linker
 from linker.evaluation.scores import Score, score
-from linker.features.extraction import Screen
 from linker.formats.tac_runs import Answer
 from linker.ranking.model_files import SHIPPED_MODELS
 from linker.ranking.network import Network
-from linker.ranking.screening import shipped_screen
 from linker.settings import Settings
 from linker.training.calibration import calibrated, calibration
 from linker.training.examples import Example, all_truths, folds
@@ -34,11 +32,11 @@ def train(index: Index, examples: Sequence[Example], settings: Settings, output:
         train_basis(index, examples, output)
     else:
         start = Network.load(settings.model or SHIPPED_MODELS / f"{settings.system}.npz")
-        _tuned(start, index, examples, shipped_screen() if settings.system == "default" else None).save(output)
+        _tuned(start, index, examples).save(output)
 
 
-def _tuned(start: Network, index: Index, examples: Sequence[Example], screen: Screen | None) -> Network:
-    *others, last = tables = [Table.of(index, fold, screen) for fold in folds(examples, HELD_OUT_ONE_IN) if fold]
+def _tuned(start: Network, index: Index, examples: Sequence[Example]) -> Network:
+    *others, last = tables = [Table.of(index, fold) for fold in folds(examples, HELD_OUT_ONE_IN) if fold]
     if not any(table.features for table in tables):
         raise KblinkError("the index offers no candidate for any of the labelled names. Check --index.")
     network = fit(start, Table.join(tables), _EPOCHS, _RATE)

@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 import subprocess
@@ -172,3 +173,15 @@ def test_threads_that_search_two_indexes_never_get_each_others_hits(tmp_path):
     with ThreadPoolExecutor(2) as threads:
         hits = threads.map(lambda index: index.search([f"names:beta names:x{n}" for n in range(5_000)], 5), indexes)
         assert [{tuple(rows) for rows in own} for own in hits] == [{(1,)}, {(0,)}]
+
+
+@pytest.mark.parametrize("choose", [gc.enable, gc.disable])
+def test_the_garbage_collector_is_left_as_the_program_set_it(demo_index, choose):
+    choose()
+    try:
+        with Linker.open(demo_index) as linker:
+            for _ in linker.link_many(["Boston", "Darwin"]):
+                assert gc.isenabled() == (choose is gc.enable)
+        assert gc.isenabled() == (choose is gc.enable)
+    finally:
+        gc.enable()

@@ -29,7 +29,7 @@ def test_spellings_of_one_file(tmp_path, content):
 
 def test_earlier_records_are_released(tmp_path):
     path = tmp_path / "many.xml"
-    path.write_text("<r>" + "<group><other/><q>x</q></group>" * 30_000 + "</r>")
+    path.write_text("<r>" + f"<group><other/><q>{'x' * 500}</q></group>" * 30_000 + "</r>")
     sizes = [
         len(element.getroottree().getroot()) for n, element in enumerate(stream_elements(path, "q")) if n % 999 == 0
     ]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.text.folding import folded_words, name_key
+from indexer.text.folding import fold_character, folded_words, name_key
 from indexer.text.hashing import string_hashes
 from indexer.text.titles import canonical_title, split_title
 from indexer.text.tokens import Tokens
@@ -44,3 +44,8 @@ def test_titles():
     assert split_title("Mike Quigley (footballer)") == ("Mike Quigley", "footballer")
     assert split_title("Amherst, New Hampshire") == ("Amherst", "New Hampshire")
     assert split_title("Acme, Inc.") == ("Acme, Inc.", "")
+
+
+@given(st.text(st.characters() | st.sampled_from("aZ9 -\ud800")))
+def test_a_text_folds_as_its_characters_do(text):
+    assert name_key(text) == "".join(map(fold_character, text))

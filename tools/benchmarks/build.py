@@ -1,7 +1,9 @@
 """Time and memory of index-kb, beside a bare XML pass and stock Pyserini."""
 
+import shutil
 import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,45 +18,54 @@ from indexer.sources.tables import write_table
 from indexer.sources.tac_kb import read_tac_kb
 from tools.benchmarks.common import command_line, print_table
 from tools.benchmarks.corpus import REAL, Corpus, write_corpus
-from tools.benchmarks.cost import HEADINGS, cost_of
+from tools.benchmarks.cost import HEADINGS, Cost, cost_of
+from tools.benchmarks.timing import Rounds, fastest
 
 _SPREADSHEET_ROWS = 5_000
 _PEER = [sys.executable, "-m", "tools.benchmarks.build_peers"]
 _AS_IN_PYSERINIS_GUIDE = ["--storePositions", "--storeDocvectors", "--storeRaw"]
 
 
-def main(share: Annotated[float, typer.Option(min=0, max=1, help="Use this share of each file.")] = 1) -> None:
+def main(
+    rounds: Rounds = 3, share: Annotated[float, typer.Option(min=0, max=1, help="Use this share of each file.")] = 1
+) -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         corpus = REAL if share == 1 else write_corpus(folder, share=share)
-        print_table([f"Job, on {usable_cores()} cores", *HEADINGS, "Times the peer's"], _rows(corpus, folder))
+        headings = [f"Job, on {usable_cores()} cores", *HEADINGS, "Times the peer's"]
+        print_table(headings, _rows(corpus, folder, rounds))
 
 
-def _rows(corpus: Corpus, folder: Path) -> Iterator[list[str]]:
-    def index_kb(name: str, *arguments: object) -> list[str]:
-        return command_line("index-kb", *arguments, "--index", folder / name)
+def _rows(corpus: Corpus, folder: Path, rounds: int) -> Iterator[list[str]]:
+    def costs(*lines: list[object]) -> list[Cost]:
+        return fastest([partial(_cost_in_new_folder, line, folder / "index") for line in lines], rounds)
 
-    parsing = cost_of([*_PEER, "parse", corpus.kb, corpus.pages])
+    def index_kb(*arguments: object) -> list[object]:
+        return command_line("index-kb", *arguments, "--index", folder / "index")
+
+    parsing, full = costs([*_PEER, "parse", corpus.kb, corpus.pages], index_kb(*corpus.arguments))
     yield ["One pass that decompresses and parses the XML", *parsing.cells(), ""]
-    full = cost_of(index_kb("full", *corpus.arguments))
     yield ["`index-kb`, the full build", *full.cells(), f"{full.seconds / parsing.seconds:.1f}"]
 
     _write_json(corpus.kb, folder / "json")
     pyserini = [*_PEER, "pyserini", "--collection", "JsonCollection", "--input", folder / "json"]
-    pyserini += ["--threads", usable_cores(), "--index"]
-    bare = cost_of([*pyserini, folder / "bare"])
+    pyserini += ["--threads", usable_cores(), "--index", folder / "index"]
+    bare, storing, alone = costs(pyserini, [*pyserini, *_AS_IN_PYSERINIS_GUIDE], index_kb(corpus.kb))
     yield ["Pyserini on the KB's text, storing nothing", *bare.cells(), ""]
-    storing = cost_of([*pyserini, folder / "storing", *_AS_IN_PYSERINIS_GUIDE])
     yield [f"Pyserini with `{' '.join(_AS_IN_PYSERINIS_GUIDE)}`", *storing.cells(), ""]
-    alone = cost_of(index_kb("alone", corpus.kb))
     ratios = " and ".join(f"{alone.seconds / peer.seconds:.1f}" for peer in (bare, storing))
     yield ["`index-kb`, the KB alone", *alone.cells(), ratios]
 
     entries = (entry for path in list_files(corpus.kb) for entry in read_tac_kb(path) if not entry.facts)
     with (folder / "table.csv").open("w", encoding="utf-8") as table:
         write_table(table, islice(entries, _SPREADSHEET_ROWS))
-    small = cost_of(index_kb("table", folder / "table.csv"))
+    (small,) = costs(index_kb(folder / "table.csv"))
     yield [f"`index-kb`, a table of {_SPREADSHEET_ROWS:,} described entries", *small.cells(), ""]
+
+
+def _cost_in_new_folder(line: list[object], index: Path) -> Cost:
+    shutil.rmtree(index, ignore_errors=True)
+    return cost_of(line)
 
 
 def _write_json(kb: Path, folder: Path) -> None:

@@ -1,6 +1,6 @@
 """One timed run in a process of its own: `python -m tools.benchmarks.speed_runs SYSTEM INDEX JOB`.
 
-The job is JSON: documents to warm up on, and documents to time, each a text with its spans or null.
+The job is JSON: documents to warm up on, and the documents of each timed call. Each is a text with its spans or null.
 Only the system under test is imported, so that the process's start and memory are its own.
 """
 
@@ -51,6 +51,6 @@ if __name__ == "__main__":
     link_documents = {"kblink": kblink, "component": component, "spacy": peer}[maker](option, folder)
     link_documents(job["warm-up"])
     ready, started = time.time(), time.perf_counter()
-    links = link_documents(job["timed"])
+    links = [own for call in job["timed"] for own in link_documents(call)]
     seconds, megabytes = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     print(json.dumps({"ready": ready, "seconds": seconds, "megabytes": megabytes, "links": links}))

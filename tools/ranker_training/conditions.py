@@ -9,7 +9,6 @@ from indexer.index import Index
 from indexer.records import ORGANISATION, PERSON
 from linker.batch import Batch
 from linker.candidates.fielded import fielded_candidates
-from linker.features.extraction import Screen
 from linker.training.examples import Example, all_truths, on_index
 from linker.training.from_links import excerpts, link_examples
 from linker.training.passages import Passage
@@ -33,20 +32,20 @@ def sources(index: Index) -> dict[str, list[Example]]:
 
 
 def tables(
-    kinds: dict[str, list[Example]], screen: Screen | None, only_full_index: bool
+    kinds: dict[str, list[Example]], only_full_index: bool
 ) -> Iterator[tuple[str, str, Sequence[Example], Table]]:
     """Each condition and kind, with its examples and their table."""
     full, kb_only = Index.open(index_folder()).without_reserved_links(), Index.open(index_folder("kb-only"))
     for kind, examples in kinds.items():
-        yield "full", kind, examples, Table.of(full, examples, screen)
+        yield "full", kind, examples, Table.of(full, examples)
     if only_full_index:
         return
     for kind, examples in kinds.items():
         is_gum = kind.startswith("gum")
         some = examples if is_gum else examples[: len(examples) // 8]
-        yield "no wiki text", kind, some, Table.of(full, some, screen, reads_wiki_text=False)
+        yield "no wiki text", kind, some, Table.of(full, some, reads_wiki_text=False)
         some = examples if is_gum else examples[-len(examples) // 3 :]
-        yield "KB only", kind, some, Table.of(kb_only, on_index(kb_only, some), screen)
+        yield "KB only", kind, some, Table.of(kb_only, on_index(kb_only, some))
     for number, (size, described) in enumerate(_SMALL_KBS):
         chosen = {
             kind: examples if kind.startswith("gum") else examples[number :: len(_SMALL_KBS) + 3]
@@ -61,7 +60,7 @@ def tables(
         with tempfile.TemporaryDirectory() as folder:
             small = small_kb(full, kept + random.sample(rivals, size // 5), size, Path(folder), described)
             for kind, examples in chosen.items():
-                yield "small KB", kind, examples, Table.of(small, on_index(small, examples), screen)
+                yield "small KB", kind, examples, Table.of(small, on_index(small, examples))
 
 
 def _rivals(index: Index, examples: list[Example]) -> list[str]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.index import Index
-from linker.features.extraction import Screen
 from linker.training.table import Table
 from tools.benchmarks.common import index_folder
 from tools.ranker_training.conditions import sources, tables
@@ -25,8 +24,8 @@ class Part(NamedTuple):
     held_out: Table
 
 
-def parts(screen: Screen | None = None, only_full_index: bool = False) -> Iterator[Part]:
-    for condition, kind, examples, table in tables(sources(Index.open(index_folder())), screen, only_full_index):
+def parts(only_full_index: bool = False) -> Iterator[Part]:
+    for condition, kind, examples, table in tables(sources(Index.open(index_folder())), only_full_index):
         lots = np.array([zlib.crc32(example.document.id.encode()) for example in examples for _ in example.truths])
         is_held_out = lots % _HELD_OUT_ONE_IN.get(kind, 8) == 0
         table.mentions["weight"] = KIND_WEIGHTS[kind] * CONDITION_WEIGHTS[condition]

@@ -1,0 +1,48 @@
+"""The screen spares the reranker hopeless candidates, and leaves it those that only an entry's text tells apart."""
+
+import pytest
+
+from indexer.index import Index
+from linker import Document, Entry, Linker, Span, build_index
+from linker.batch import Batch
+from linker.candidates.fielded import fielded_candidates
+from linker.features.extraction import extract
+from linker.ranking.network import Network
+from linker.ranking.screening import SCREEN_FILE, Screening
+
+_JARGON = [f"{start}{end}" for start in ("zorv", "quil", "blen", "tarp", "kesh", "vond") for end in ("ax", "ob", "um")]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("screening")
+    namesakes = [Entry("Ada Röe", word, type="PER", text=f"{word} {word[::-1]} {word[1:]}k") for word in _JARGON]
+    firms = [Entry(f"Eastwick {word.title()} Supplies Limited", type="ORG") for word in _JARGON]
+    build_index(folder, [*namesakes, *firms, Entry("Eastwick", "town", type="GPE")])
+    return folder
+
+
+def test_hopeless_candidates_get_no_features_but_are_still_listed(folder):
+    document = Document("It rained in Eastwick all day.", spans=(Span(13, 21),))
+    batch = Batch(Index.open(folder), [document])
+    pairs = fielded_candidates(batch)
+    (weighed,) = extract(batch, pairs, Screening(Network.load(SCREEN_FILE), len(pairs)))
+    assert 2 <= len(weighed.places) < len(pairs) / 2
+    with Linker.open(folder) as linker:
+        (mention,) = linker.link(document.text, document.spans, explain=True).mentions
+    assert mention.link == "town" and len(mention.explanation.candidates) == len(pairs)
+    assert 0.5 < sum(candidate.probability for candidate in mention.explanation.candidates) <= 1
+
+
+def test_namesakes_are_told_apart_by_words_that_only_the_kb_knows(folder):
+    with Linker.open(folder) as linker:
+        texts = [f"Ada Röe spoke of {word}, {word[::-1]} and {word[1:]}k." for word in _JARGON]
+        best = [linker.link(text, [(0, 7)], explain=True).mentions[0].explanation.candidates[0].id for text in texts]
+    assert best == _JARGON
+
+
+def test_asking_for_an_explanation_changes_no_answer(demo_index):
+    text = "Henry Ford met Darwin in Cambridge, and they talked of Mercury and Washington."
+    with Linker.open(demo_index) as linker:
+        plain, explained = (linker.link(text, explain=explain).mentions for explain in (False, True))
+    assert [(one.link, one.confidence) for one in plain] == [(one.link, one.confidence) for one in explained]
