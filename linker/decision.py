@@ -28,6 +28,10 @@ class Decision:
         place = Span(span.start, span.end, self.span.type)
         return Decision(place, self.name, self.label, self.confidence, self.explanation, self.profile)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Several times faster between processes than the default, which sets each field by name."""
+        return Decision, (self.span, self.name, self.label, self.confidence, self.explanation, self.profile)
+
     @property
     def is_nil(self) -> bool:
         return not (self.label and self.label.id)

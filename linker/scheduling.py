@@ -1,9 +1,11 @@
 """Cutting a stream of documents into batches, and having them decided here or by workers, in input order."""
 
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,27 +15,30 @@ from linker.pipeline import Decided, Pipeline
 from linker.records import Document
 from linker.settings import Settings
 
-BATCH_CHARACTERS = 150_000
+# In UTF-8, where a Chinese character counts thrice. It says more than a letter, and costs more.
+BATCH_BYTES = 150_000
 BATCH_MENTIONS = 600
-_CHARACTERS_PER_DOCUMENT = 150
-# A worker takes about as long to start as this many batches take here.
-_BATCHES_BEFORE_WORKERS = 20
+_BYTES_PER_DOCUMENT = 150
+# About as long as a worker takes to start.
+_SECONDS_BEFORE_WORKERS = 1.5
+# Room for this process to work on while the workers start.
+_BATCHES_AHEAD = 20
 _MOST_WORKERS = 8
-_QUEUED_PER_WORKER = 2
+_QUEUED_PER_WORKER = 3
 
 
 def batches(documents: Iterable[Document | None]) -> Iterator[list[Document] | None]:
     """Batches depend on the input alone, never on the workers. A pause, `None`, ends a batch and is passed on."""
     batch: list[Document] = []
-    characters = mentions = 0
+    size = mentions = 0
     for document in documents:
         if document is not None:
             batch.append(document)
-            characters += len(document.text) + _CHARACTERS_PER_DOCUMENT
+            size += len(document.text.encode(errors="surrogatepass")) + _BYTES_PER_DOCUMENT
             mentions += len(document.spans or ())
-        if batch and (document is None or characters >= BATCH_CHARACTERS or mentions >= BATCH_MENTIONS):
+        if batch and (document is None or size >= BATCH_BYTES or mentions >= BATCH_MENTIONS):
             yield batch
-            batch, characters, mentions = [], 0, 0
+            batch, size, mentions = [], 0, 0
         if document is None:
             yield None
     if batch:
@@ -54,41 +59,60 @@ def _decide_in_worker(
     return pipeline.decide(documents, explain) if pipeline else None
 
 
+@dataclass
+class _Task:
+    documents: list[Document]
+    result: Future[list[Decided] | None]
+
+
 class Scheduler:
     """One job. This process decides a batch itself whenever the workers have enough to do."""
 
     def __init__(self, pipeline: Pipeline, workers: int | None, cluster: str | None, explain: bool) -> None:
         self._pipeline, self._explain, self._cluster = pipeline, explain, cluster
-        self._processes = workers or min(usable_cores(), _MOST_WORKERS)
-        self._first_shared_batch = 0 if cluster else 1 if workers else _BATCHES_BEFORE_WORKERS
-        self._waiting: deque[tuple[list[Document], Future[list[Decided] | None]]] = deque()
+        self._processes, self._were_asked_for = workers or min(usable_cores(), _MOST_WORKERS), bool(workers)
+        self._workers, self._seconds_here = Workers(), 0.0
+        self._waiting: deque[_Task] = deque()
 
     def decide(self, documents: Iterable[Document | None]) -> Iterator[list[Decided]]:
         with ExitStack() as resources:
-            workers, full_batches = Workers(), 0
             for batch in batches(documents):
                 if batch is None:
-                    yield from self._finished(leave=0)
+                    yield from self._all_answers()
                     continue
-                if full_batches == self._first_shared_batch and (self._cluster or self._processes > 1):
-                    workers = resources.enter_context(open_workers(self._processes - 1, self._cluster))
-                full_batches += 1
-                self._start(batch, workers)
-                # Room for this process to work on while the workers start.
-                yield from self._finished(leave=_BATCHES_BEFORE_WORKERS + _QUEUED_PER_WORKER * workers.count)
-            yield from self._finished(leave=0)
+                if not self._workers.count and self._is_worth_workers():
+                    self._workers = resources.enter_context(open_workers(self._processes - 1, self._cluster))
+                room = _QUEUED_PER_WORKER * self._workers.count
+                is_shared = self._cluster or len(self._under_way()) < room
+                self._waiting.append(_Task(batch, self._in_worker(batch) if is_shared else self._here(batch)))
+                yield from self._answers(leave=_BATCHES_AHEAD + room)
+            yield from self._all_answers()
 
-    def _start(self, batch: list[Document], workers: Workers) -> None:
+    def _is_worth_workers(self) -> bool:
+        least_seconds = 0 if self._were_asked_for else _SECONDS_BEFORE_WORKERS
+        return bool(self._cluster) or (self._processes > 1 and self._seconds_here > least_seconds)
+
+    def _under_way(self) -> list[_Task]:
+        return [task for task in self._waiting if not task.result.done()]
+
+    def _in_worker(self, batch: list[Document]) -> Future[list[Decided] | None]:
         pipeline = self._pipeline
-        under_way = sum(not future.done() for _, future in self._waiting)
-        if self._cluster or under_way < _QUEUED_PER_WORKER * workers.count:
-            place = pipeline.index.folder.absolute(), pipeline.index.manifest.generation, pipeline.settings
-            future = workers.submit(_decide_in_worker, *place, batch, self._explain)
-        else:
-            future = Workers().submit(pipeline.decide, batch, self._explain)
-        self._waiting.append((batch, future))
+        place = pipeline.index.folder.absolute(), pipeline.index.manifest.generation, pipeline.settings
+        return self._workers.submit(_decide_in_worker, *place, batch, self._explain)
 
-    def _finished(self, leave: int) -> Iterator[list[Decided]]:
-        while len(self._waiting) > leave or (self._waiting and self._waiting[0][1].done()):
-            batch, future = self._waiting.popleft()
-            yield future.result() or self._pipeline.decide(batch, self._explain)
+    def _here(self, batch: list[Document]) -> Future[list[Decided] | None]:
+        started = time.perf_counter()
+        result: Future[list[Decided] | None] = Workers().submit(self._pipeline.decide, batch, self._explain)
+        self._seconds_here += time.perf_counter() - started
+        return result
+
+    def _answers(self, leave: int) -> Iterator[list[Decided]]:
+        while len(self._waiting) > leave or (self._waiting and self._waiting[0].result.done()):
+            task = self._waiting.popleft()
+            yield task.result.result() or self._pipeline.decide(task.documents, self._explain)
+
+    def _all_answers(self) -> Iterator[list[Decided]]:
+        """Rather than wait, this process takes back the batches that no worker can have begun."""
+        while not self._cluster and len(under_way := self._under_way()) > self._workers.count:
+            under_way[-1].result = self._here(under_way[-1].documents)
+        return self._answers(leave=0)

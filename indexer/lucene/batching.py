@@ -17,7 +17,7 @@ _QUERY, _HITS, _HIT = (f"Lorg/apache/lucene/search/{name};" for name in ("Query"
 
 
 def doc_ids(hits: Any) -> list[int]:
-    return _doc_ids().invokeWithArguments(hits)
+    return _doc_ids().invokeWithArguments(java_class("java.util.Collections").singletonList(hits))
 
 
 def searching_many(parser: Any, searcher: Any) -> SearchMany:

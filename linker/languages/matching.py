@@ -1,16 +1,17 @@
 """Finding the index's names that a foreign name's pieces spell out."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
-from itertools import permutations, product
+from itertools import accumulate, chain, permutations, product
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import Ints, group_starts
+from indexer.arrays import Ints, first_highest, group_starts
 from indexer.index import Index
 from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
 from indexer.records import ENTITY_TYPES
@@ -138,19 +139,19 @@ def _by_key(index: Index, reading: Reading) -> Iterator[Match]:
             return ["of"]
         return [*piece.known, *piece.guesses][: share if piece.guesses else None] + [""] * piece.optional
 
-    for order in orders:
-        spellings = list(product(*map(options, order)))
-        keys = "\n".join(map("".join, spellings)).replace(" ", "").split("\n")
-        matches = named(index, keys)
-        if not len(matches.rows):
-            continue
-        priors = _priors(index, reading, matches.rows, matches.links)
-        shares = matches.links / matches.totals(len(keys))[matches.owners]
-        for at in np.lexsort((-priors, matches.owners))[group_starts(matches.owners)].tolist():
-            spelling, row = spellings[matches.owners[at]], int(matches.rows[at])
-            evidence = _spelled_evidence(order, spelling)
-            if evidence is not None and (name := _written(index, reading, spelling, row, shares[at])):
-                yield Match(evidence + priors[at], name, row)
+    # All orders are looked up at once, since a lookup has a high fixed cost.
+    by_order = [list(product(*map(options, order))) for order in orders]
+    spellings, ends = list(chain.from_iterable(by_order)), list(accumulate(map(len, by_order)))
+    matches = named(index, "\n".join(map("".join, spellings)).replace(" ", "").split("\n"))
+    if not len(matches.rows):
+        return
+    priors = _priors(index, reading, matches.rows, matches.links)
+    shares = matches.links / matches.totals(len(spellings))[matches.owners]
+    for at in first_highest(priors, group_starts(matches.owners)).tolist():
+        number, row = int(matches.owners[at]), int(matches.rows[at])
+        evidence = _spelled_evidence(orders[bisect_right(ends, number)], spellings[number])
+        if evidence is not None and (name := _written(index, reading, spellings[number], row, shares[at])):
+            yield Match(evidence + priors[at], name, row)
 
 
 def _written(index: Index, reading: Reading, spelling: tuple[str, ...], row: int, share: float) -> str:
@@ -195,9 +196,9 @@ def _by_search(index: Index, reading: Reading) -> Iterator[Match]:
     for query in queries:
         rows = [row for row in index.search([query], _HITS)[0] if row not in seen]
         seen.update(rows)
-        matches = []
-        for row, prior in zip(rows, _priors(index, reading, np.array(rows, np.int64)), strict=True):
-            name = plain_name(index, row)
+        matches, found = [], np.array(rows, np.int64)
+        for row, label, prior in zip(rows, index.labels(found), _priors(index, reading, found), strict=True):
+            name = split_title(label.title)[0]
             if (evidence := fit(reading, folded_words(name))) is not None:
                 matches.append(Match(evidence + prior, name, row))
         yield from matches

@@ -29,6 +29,7 @@ def _readings(character: str) -> list[str]:
     return [name_key(sound) for sound in pinyin(character, Style.NORMAL, heteronym=True, v_to_u=True)[0][:2]]
 
 
+@lru_cache(1 << 14)
 def pinyin_key(name: str) -> str:
     first, *rest = _syllables(name)
     return "".join([_SURNAMES.get(name[0], first) if 2 <= len(name) <= 3 else first, *rest])

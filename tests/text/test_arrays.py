@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.arrays import first_highest, offsets_of, stable_order
+from indexer.store.name_table import look_up
+from indexer.store.schema import NAME
 from indexer.text.bags import Bags
 from indexer.text.hashing import HashSet, string_hashes
 
@@ -43,3 +45,13 @@ def test_a_bag_loses_only_the_terms_of_its_own_counterpart(own, unwanted):
     first, second = (Bags.count(*np.array(pairs, np.int64).reshape(-1, 2).T) for pairs in (own, unwanted))
     left = first.without(second)
     assert list(zip(left.owners.tolist(), left.terms.tolist(), strict=True)) == sorted(set(own) - set(unwanted))
+
+
+@given(st.lists(st.sampled_from([0, 1, 5, 9, 2**64 - 1])), st.integers(1, 60))
+def test_a_lookup_finds_every_row_of_a_hash_in_small_and_large_batches(stored, repeats):
+    names = np.zeros(len(stored), NAME)
+    names["row"], stored = range(len(stored)), sorted(stored)
+    asked = [0, 1, 2, 5, 9, 10, 2**64 - 1] * repeats
+    matches = look_up([{"name_hashes": np.array(stored, np.uint64), "names": names}], np.array(asked, np.uint64), False)
+    expected = [(at, row) for at, wanted in enumerate(asked) for row, known in enumerate(stored) if known == wanted]
+    assert list(zip(matches.owners.tolist(), matches.rows.tolist(), strict=True)) == expected

@@ -10,7 +10,6 @@ from indexer.arrays import Flags, Hashes, Ints, group_starts
 from indexer.index import Index
 from indexer.store.name_table import Matches
 from indexer.store.schema import NAMING, Kind, Space, Trait
-from indexer.text.hashing import mix
 from indexer.text.tokens import BRACKET, STOP, SYMBOL
 from linker.mentions.finding.habits import Levels, shipped_habits
 from linker.mentions.finding.reading import Reading, as_levels
@@ -86,9 +85,7 @@ class Dictionary:
 
     def __init__(self, index: Index, breadth: Breadth, keys: Hashes) -> None:
         self.breadth = breadth
-        # In the name table's own order, which is much faster to search.
-        _, places, self._numbers = np.unique(mix(keys, Space.KEY), return_index=True, return_inverse=True)
-        distinct = keys[places]
+        distinct, self._numbers = np.unique(keys, return_inverse=True)
         matches = index.look_up(Space.KEY, distinct if any(breadth) else distinct[:0])
         if not breadth.link_weight:
             matches = matches.where((matches.kinds > 0) & index.in_kb(matches.rows))
