@@ -27,6 +27,10 @@ _MOST_WORKERS = 8
 _QUEUED_PER_WORKER = 3
 
 
+def _size(document: Document) -> int:
+    return len(document.text.encode(errors="surrogatepass")) + _BYTES_PER_DOCUMENT
+
+
 def batches(documents: Iterable[Document | None]) -> Iterator[list[Document] | None]:
     """Batches depend on the input alone, never on the workers. A pause, `None`, ends a batch and is passed on."""
     batch: list[Document] = []
@@ -34,7 +38,7 @@ def batches(documents: Iterable[Document | None]) -> Iterator[list[Document] | N
     for document in documents:
         if document is not None:
             batch.append(document)
-            size += len(document.text.encode(errors="surrogatepass")) + _BYTES_PER_DOCUMENT
+            size += _size(document)
             mentions += len(document.spans or ())
         if batch and (document is None or size >= BATCH_BYTES or mentions >= BATCH_MENTIONS):
             yield batch
@@ -80,7 +84,7 @@ class Scheduler:
                 if batch is None:
                     yield from self._all_answers()
                     continue
-                if not self._workers.count and self._is_worth_workers():
+                if not self._workers.count and self._is_worth_workers(batch):
                     self._workers = resources.enter_context(open_workers(self._processes - 1, self._cluster))
                 room = _QUEUED_PER_WORKER * self._workers.count
                 is_shared = self._cluster or len(self._under_way()) < room
@@ -88,9 +92,12 @@ class Scheduler:
                 yield from self._answers(leave=_BATCHES_AHEAD + room)
             yield from self._all_answers()
 
-    def _is_worth_workers(self) -> bool:
-        least_seconds = 0 if self._were_asked_for else _SECONDS_BEFORE_WORKERS
-        return bool(self._cluster) or (self._processes > 1 and self._seconds_here > least_seconds)
+    def _is_worth_workers(self, batch: list[Document]) -> bool:
+        if self._cluster or self._processes == 1:
+            return bool(self._cluster)
+        if self._were_asked_for:
+            return self._seconds_here > 0 or sum(map(_size, batch)) >= BATCH_BYTES
+        return self._seconds_here > _SECONDS_BEFORE_WORKERS
 
     def _under_way(self) -> list[_Task]:
         return [task for task in self._waiting if not task.result.done()]
