@@ -18,7 +18,9 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Each worker has one core, so threads inside it would only fight.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# loky would take the mapped pages of an index for a leak, and restart the worker.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _PARENT_CHECK_SECONDS = 0.2
 # Tasks make many objects and next to no cycles.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -82,7 +84,8 @@ def _local_workers(count: int) -> Iterator[Workers]:
     # Unlike multiprocessing's spawn, loky does not run the caller's script again in each worker.
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD)
+    settings = ONE_THREAD | _NO_RESTARTS
+    executor = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(os.getpid(),), env=settings)
     try:
         yield Workers(executor, count)
     except BrokenProcessPool as error:

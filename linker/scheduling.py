@@ -63,10 +63,13 @@ def _decide_in_worker(
     return pipeline.decide(documents, explain) if pipeline else None
 
 
+_Result = Future[list[Decided] | None]
+
+
 @dataclass
 class _Task:
     documents: list[Document]
-    result: Future[list[Decided] | None]
+    result: _Result
 
 
 class Scheduler:
@@ -77,6 +80,7 @@ class Scheduler:
         self._processes, self._were_asked_for = workers or min(usable_cores(), _MOST_WORKERS), bool(workers)
         self._workers, self._seconds_here = Workers(), 0.0
         self._waiting: deque[_Task] = deque()
+        self._first_shared: _Result | None = None
 
     def decide(self, documents: Iterable[Document | None]) -> Iterator[list[Decided]]:
         with ExitStack() as resources:
@@ -102,14 +106,16 @@ class Scheduler:
     def _under_way(self) -> list[_Task]:
         return [task for task in self._waiting if not task.result.done()]
 
-    def _in_worker(self, batch: list[Document]) -> Future[list[Decided] | None]:
+    def _in_worker(self, batch: list[Document]) -> _Result:
         pipeline = self._pipeline
         place = pipeline.index.folder.absolute(), pipeline.index.manifest.generation, pipeline.settings
-        return self._workers.submit(_decide_in_worker, *place, batch, self._explain)
+        result = self._workers.submit(_decide_in_worker, *place, batch, self._explain)
+        self._first_shared = self._first_shared or result
+        return result
 
-    def _here(self, batch: list[Document]) -> Future[list[Decided] | None]:
+    def _here(self, batch: list[Document]) -> _Result:
         started = time.perf_counter()
-        result: Future[list[Decided] | None] = Workers().submit(self._pipeline.decide, batch, self._explain)
+        result: _Result = Workers().submit(self._pipeline.decide, batch, self._explain)
         self._seconds_here += time.perf_counter() - started
         return result
 
@@ -119,7 +125,11 @@ class Scheduler:
             yield task.result.result() or self._pipeline.decide(task.documents, self._explain)
 
     def _all_answers(self) -> Iterator[list[Decided]]:
-        """Rather than wait, this process takes back the batches that no worker can have begun."""
-        while not self._cluster and len(under_way := self._under_way()) > self._workers.count:
+        """Rather than wait, this process takes back the batches that no worker can have begun.
+
+        Workers that nobody asked for are not waited for while they start.
+        """
+        are_running = self._were_asked_for or (self._first_shared is not None and self._first_shared.done())
+        while not self._cluster and len(under_way := self._under_way()) > self._workers.count * are_running:
             under_way[-1].result = self._here(under_way[-1].documents)
         return self._answers(leave=0)

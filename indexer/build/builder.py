@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from indexer.build import counting, remapper, staging
 from indexer.build.database import open_database
-from indexer.build.loading import RowRange
-from indexer.build.segment_writer import ROWS_AT_ONCE, write_segment
+from indexer.build.loading import ROWS_IN_RANGE, RowRange
+from indexer.build.segment_writer import write_segment
 from indexer.build.sources import Sources, checked
 from indexer.build.staging import Piece, Stage
 from indexer.build.staging_pages import stage_dump
@@ -54,9 +55,8 @@ def build(
         for piece_counts in progress(pool.as_finished(Piece.run, pieces), "Reading", len(pieces)):
             counts.update(piece_counts)
         ranges = _count(change, sources, pool, counts, progress)
-        write_segment(
-            change.segment, change.scratch, progress(pool.map(RowRange.describe, ranges), "Indexing", len(ranges))
-        )
+        described = progress(pool.map(RowRange.describe, ranges), "Indexing", len(ranges))
+        write_segment(change.segment, change.scratch, chain.from_iterable(described))
         summary = {name: count for name, count in sorted(counts.items()) if count or name == "entities"}
         change.commit(Manifest([change.segment.name], summary, language))
     return summary
@@ -112,4 +112,4 @@ def _count(
     counts.update(totals)
     rows = range(totals["entities"] + totals["link targets outside the KB"])
     types = class_types.result()
-    return [RowRange(rows[start : start + ROWS_AT_ONCE], scratch, segment, types) for start in rows[::ROWS_AT_ONCE]]
+    return [RowRange(rows[start : start + ROWS_IN_RANGE], scratch, segment, types) for start in rows[::ROWS_IN_RANGE]]

@@ -144,7 +144,7 @@ def sort_by_entity(database: Database, scratch: Path) -> None:
     }
     for name, query in queries.items():
         target = quoted(sorted_path(scratch, name))
-        database.execute(f"COPY ({query}) TO {target} (FORMAT parquet, ROW_GROUP_SIZE 8192)")
+        database.execute(f"COPY ({query}) TO {target} (FORMAT parquet, ROW_GROUP_SIZE 4096)")
 
 
 def sorted_path(scratch: Path, name: str) -> Path:

@@ -23,6 +23,8 @@ from indexer.text.tokens import Tokens
 from indexer.text.topics import topics
 from indexer.text.weighting import Weighting
 
+# Few enough that their arrays stay in the processor's cache.
+ROWS_AT_ONCE = 1_024
 # Plain numbers, since arithmetic on flags is slow.
 _IN_KB, _DISAMBIGUATION, _PLACE_QUALIFIER = int(Trait.IN_KB), int(Trait.DISAMBIGUATION), int(Trait.PLACE_QUALIFIER)
 # A page may open with an infobox about something else, so a text that is clear outweighs the class.

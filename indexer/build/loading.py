@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from indexer.build.counting import sorted_path
-from indexer.build.description import Description, describe
+from indexer.build.description import ROWS_AT_ONCE, Description, describe
 from indexer.build.entity_run import EntityRun, NameColumns
 from indexer.build.sources import merged
 from indexer.build.staging import UNTITLED, staged_entries
@@ -22,6 +22,10 @@ from indexer.store.arrays import map_arrays
 from indexer.store.entity import Name
 from indexer.text.weighting import Weighting
 
+# A read decodes whole groups of thousands of rows, so one task takes several runs.
+ROWS_IN_RANGE = 4 * ROWS_AT_ONCE
+_TABLES = ("entities", "entries", "names", "contexts")
+
 
 @dataclass(frozen=True)
 class RowRange:
@@ -30,34 +34,30 @@ class RowRange:
     segment: Path
     class_types: Mapping[str, str]
 
+    def describe(self) -> list[Description]:
+        tables = {name: _read(sorted_path(self.scratch, name), self.rows) for name in _TABLES}
+        runs = (self.rows[start : start + ROWS_AT_ONCE] for start in range(0, len(self.rows), ROWS_AT_ONCE))
+        return [self._describe(rows, *(_only(rows, tables[name]) for name in _TABLES)) for rows in runs]
+
     @collecting_afterwards()
-    def describe(self) -> Description:
-        weighting = _weighting(self.segment)
-        owners, first, stop = (column.to_numpy() for column in self._read("contexts").columns)
-        vectors = link_vectors(self.scratch, owners - self.rows.start, first, stop, weighting)
-        return describe(self._entities(), vectors, self.class_types, weighting)
-
-    def _entities(self) -> EntityRun:
-        described, disambiguations = self._described()
-        entries = []
-        for handle, entity_id, row in _tuples(self._read("entities")):
-            entry = described.get(row) or Entry(handle, title=handle)
-            title = "" if handle.startswith(UNTITLED) else handle
-            is_ready = entry.id == entity_id and entry.title == title
-            entries.append(entry if is_ready else replace(entry, id=entity_id, title=title))
-        named = self._read("names")
+    def _describe(
+        self, rows: range, handles: pa.Table, places: pa.Table, named: pa.Table, links: pa.Table
+    ) -> Description:
+        described, disambiguations = self._described(places)
+        entries = [_entry(handle, entity_id, described.get(row)) for handle, entity_id, row in _tuples(handles)]
         owners, *counts = (named[name].to_numpy().astype(np.int64) for name in ("row", *Name._fields[1:]))
-        names = NameColumns(owners - self.rows.start, named["string"].to_pylist(), *counts)
-        return EntityRun(self.rows.start, entries, [row in disambiguations for row in self.rows], names)
+        names = NameColumns(owners - rows.start, named["string"].to_pylist(), *counts)
+        run = EntityRun(rows.start, entries, [row in disambiguations for row in rows], names)
+        weighting = _weighting(self.segment)
+        owners, first, stop = (column.to_numpy() for column in links.columns)
+        vectors = link_vectors(self.scratch, owners - rows.start, first, stop, weighting)
+        return describe(run, vectors, self.class_types, weighting)
 
-    def _described(self) -> tuple[dict[int, Entry], set[int]]:
+    def _described(self, places: pa.Table) -> tuple[dict[int, Entry], set[int]]:
         """The entry of each row that a source describes, and which of those are disambiguation pages."""
         described: dict[int, Entry] = {}
-        disambiguations, places = set(), self._read("entries")
-        entries = staged_entries(self.scratch, places)
-        for (row, is_disambiguation), entry in zip(
-            _tuples(places.select(["row", "is_disambiguation"])), entries, strict=True
-        ):
+        disambiguations, rows = set(), _tuples(places.select(["row", "is_disambiguation"]))
+        for (row, is_disambiguation), entry in zip(rows, staged_entries(self.scratch, places), strict=True):
             if row not in described:
                 described[row] = entry
                 if is_disambiguation:
@@ -66,13 +66,22 @@ class RowRange:
                 described[row] = merged(described[row], entry)
         return described, disambiguations
 
-    def _read(self, name: str) -> pa.Table:
-        path = sorted_path(self.scratch, name)
-        metadata, firsts, lasts = _row_groups(path)
-        groups = range(bisect_left(lasts, self.rows.start), bisect_left(firsts, self.rows.stop))
-        table = pq.ParquetFile(path, metadata=metadata).read_row_groups(groups, use_threads=False)
-        start, stop = table["row"].to_numpy().searchsorted([self.rows.start, self.rows.stop])
-        return table[start:stop]
+
+def _entry(handle: str, entity_id: str, described: Entry | None) -> Entry:
+    entry, title = described or Entry(handle, title=handle), "" if handle.startswith(UNTITLED) else handle
+    return entry if entry.id == entity_id and entry.title == title else replace(entry, id=entity_id, title=title)
+
+
+def _read(path: Path, rows: range) -> pa.Table:
+    """The groups of a sorted file that hold these rows."""
+    metadata, firsts, lasts = _row_groups(path)
+    groups = range(bisect_left(lasts, rows.start), bisect_left(firsts, rows.stop))
+    return pq.ParquetFile(path, metadata=metadata).read_row_groups(groups, use_threads=False).combine_chunks()
+
+
+def _only(rows: range, table: pa.Table) -> pa.Table:
+    start, stop = table["row"].to_numpy().searchsorted([rows.start, rows.stop])
+    return table[start:stop]
 
 
 def _tuples(table: pa.Table) -> zip:

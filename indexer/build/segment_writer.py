@@ -14,8 +14,6 @@ from indexer.build.naming import NAME_TABLE
 from indexer.lucene.writer import LuceneWriter
 from indexer.store.arrays import append_array
 
-ROWS_AT_ONCE = 1_024
-
 
 def write_segment(segment: Path, scratch: Path, descriptions: Iterable[Description]) -> None:
     with ThreadPoolExecutor(1) as beside, LuceneWriter(segment / "lucene", SEARCHED_FIELDS) as lucene:

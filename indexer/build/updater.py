@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.build.description import Description, describe
+from indexer.build.description import ROWS_AT_ONCE, Description, describe
 from indexer.build.entity_run import EntityRun
 from indexer.build.namesakes import are_namesakes
 from indexer.build.remapper import duplicate_id
-from indexer.build.segment_writer import ROWS_AT_ONCE, write_segment
+from indexer.build.segment_writer import write_segment
 from indexer.build.sources import LONGEST_NAME, checked, merged
 from indexer.entity_types.fact_classes import normalise_class, type_classes
 from indexer.errors import KblinkError

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import Floats, Ints
+from indexer.arrays import Floats, Ints, offsets_of
 from indexer.build.staging import PIECE_SHIFT, read_pieces
 from indexer.build.staging_pages import CONTEXT_WORDS, WORD
 from indexer.store.schema import Vector
@@ -78,10 +78,11 @@ def entry_vectors(
 
 def link_vectors(scratch: Path, owners: Ints, first: Ints, stop: Ints, weighting: Weighting) -> dict[Vector, Bags]:
     """The vectors of the words around links, given as positions in the staged pages."""
-    starts = np.stack([first - CONTEXT_WORDS, stop], axis=1).ravel()
-    places = starts >> PIECE_SHIFT, (starts & (1 << PIECE_SHIFT) - 1) * WORD.itemsize
-    sides = read_pieces(scratch, "words", *places, np.full(len(starts), CONTEXT_WORDS * WORD.itemsize))
-    around = np.frombuffer(b"".join(sides), WORD).reshape(-1, 2 * CONTEXT_WORDS)
+    starts, lengths = (first & (1 << PIECE_SHIFT) - 1) - CONTEXT_WORDS, stop - first + 2 * CONTEXT_WORDS
+    runs = read_pieces(scratch, "words", first >> PIECE_SHIFT, starts * WORD.itemsize, lengths * WORD.itemsize)
+    edges, steps = offsets_of(lengths)[:, None], np.arange(CONTEXT_WORDS)
+    sides = np.hstack([edges[:-1] + steps, edges[1:] - CONTEXT_WORDS + steps])
+    around = np.frombuffer(b"".join(runs), WORD).take(sides)
     middles = np.arange(len(owners)) * 2 * CONTEXT_WORDS + CONTEXT_WORDS
     near = around["term"][:, CONTEXT_WORDS - _NEAR_LINK_WORDS : CONTEXT_WORDS + _NEAR_LINK_WORDS]
     neighbours = _window_counts(owners, neighbour_terms(around["term"].ravel(), middles, middles))

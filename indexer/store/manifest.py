@@ -1,9 +1,10 @@
 """The one file that says what an index consists of. Replacing it is the commit."""
 
 import json
-import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+
+from isal import isal_zlib
 
 from indexer.errors import InputError
 
@@ -56,7 +57,7 @@ def fingerprint(path: Path) -> list[int]:
     checksum = 0
     with path.open("rb") as stream:
         while block := stream.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
+            checksum = isal_zlib.crc32(block, checksum)
     status = path.stat()
     return [status.st_size, status.st_mtime_ns, checksum]
 

@@ -11,7 +11,7 @@ from indexer.arrays import Flags, Hashes, Ints, offsets_of
 TERM_BITS = 22
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE_BASE = pow(_BASE, -1, 1 << 64)
-_POWERS_IN_BLOCK = 1 << 10
+_MOST_KEPT_POWERS = 1 << 20
 _SLOTS_PER_HASH_BITS = 3
 
 
@@ -39,28 +39,26 @@ def owned(hashes: Hashes, owners: Ints) -> Hashes:
     return mix(hashes) + owners.astype(np.uint64)
 
 
-@cache
-def _first_powers(base: int) -> Hashes:
-    return np.full(_POWERS_IN_BLOCK, base, np.uint64).cumprod()
+def _new_powers(base: int, count: int) -> Hashes:
+    return np.full(count, base, np.uint64).cumprod()
+
+
+_kept_powers = cache(_new_powers)
 
 
 def _powers(base: int, count: int) -> Hashes:
-    """From the first on. An outer product has no chain of steps that wait for each other, as `cumprod` has."""
-    first = _first_powers(base)
-    if count <= _POWERS_IN_BLOCK:
-        return first[:count].copy()
-    blocks = np.full(count // _POWERS_IN_BLOCK + 1, first[-1])
-    blocks[0] = 1
-    return (blocks.cumprod()[:, None] * first).ravel()[:count]
+    """From the first on. The caller must not change them."""
+    if count < _MOST_KEPT_POWERS:
+        return _kept_powers(base, 1 << count.bit_length())[:count]
+    return _new_powers(base, count)
 
 
 class SliceHasher:
     """A polynomial hash of any slice of a sequence, in constant time."""
 
     def __init__(self, codes: NDArray[np.uint32]) -> None:
-        self._sums = _powers(_BASE, len(codes) + 1)
-        self._sums[0] = 0
-        self._sums[1:] *= codes
+        self._sums = np.zeros(len(codes) + 1, np.uint64)
+        np.multiply(_powers(_BASE, len(codes) + 1)[1:], codes, out=self._sums[1:])
         self._sums.cumsum(out=self._sums)
         self._shifts = _powers(_INVERSE_BASE, len(codes) + 1)
 

@@ -12,13 +12,12 @@ from typing import Annotated, NamedTuple, TypeVar
 
 import typer
 
+from indexer.parallel import ONE_THREAD
 from linker.records import Document
 from tools.benchmarks.common import ROOT, index_folder, load_set
 
 Result = TypeVar("Result")
 Rounds = Annotated[int, typer.Option(min=1, help="How often each job is run. Its fastest run counts.")]
-
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
 class Run(NamedTuple):
@@ -42,7 +41,7 @@ def fastest(jobs: Sequence[Callable[[], Result]], rounds: int, key: str = "secon
 def execute(line: Sequence[object], cores: slice = slice(1), stdin: str = "") -> Finished:
     allowed, started = sorted(os.sched_getaffinity(0))[cores], time.perf_counter()
     pinned = ["taskset", "--cpu-list", ",".join(map(str, allowed)), *map(str, line)]
-    options = {"text": True, "check": True, "cwd": ROOT, "env": os.environ | _ONE_THREAD}
+    options = {"text": True, "check": True, "cwd": ROOT, "env": os.environ | ONE_THREAD}
     done = subprocess.run(pinned, input=stdin, stdout=subprocess.PIPE, **options)
     return Finished(time.perf_counter() - started, done.stdout)
 
