@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import orjson
@@ -24,6 +24,8 @@ from indexer.text.bags import Bags
 from indexer.text.folding import name_key
 from indexer.text.hashing import mix, string_hashes
 from indexer.text.weighting import Weighting
+
+Result = TypeVar("Result")
 
 
 class Index:
@@ -190,6 +192,18 @@ class Index:
     def page_text(self, page: int) -> str:
         start, length, _ = self._base["pages"][page].item()
         return zlib.decompress(self._base["page_texts"][start : start + length].data).decode()
+
+
+def per_index(function: Callable[[Index], Result]) -> Callable[[Index], Result]:
+    """Keep the result for each index, but unlike `cache` let a replaced index close."""
+    results: weakref.WeakKeyDictionary[Index, Result] = weakref.WeakKeyDictionary()
+
+    def recall(index: Index) -> Result:
+        if index not in results:
+            results[index] = function(index)
+        return results[index]
+
+    return recall
 
 
 def unpacked_weights(packed: NDArray[np.uint32]) -> NDArray[np.float32]:

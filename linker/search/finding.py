@@ -120,4 +120,4 @@ def _misspelt(text: str) -> list[str]:
     words = folded_words(text)
     if len(words) > _MOST_FUZZY_WORDS:
         return []
-    return [fuzzy(Field.NAMES, word, (len(word) > 3) + (len(word) > 6)) for word in words]
+    return [fuzzy(Field.NAMES, word) for word in words]

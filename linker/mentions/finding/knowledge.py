@@ -2,12 +2,11 @@
 
 import re
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from indexer.arrays import Flags, Hashes, Ints, group_starts
-from indexer.index import Index
+from indexer.index import Index, per_index
 from indexer.store.name_table import Matches
 from indexer.store.schema import NAMING, Kind, Space, Trait
 from indexer.text.tokens import BRACKET, STOP, SYMBOL
@@ -29,17 +28,13 @@ class Breadth(NamedTuple):
     """Zero if there are too few links to tell what is a name."""
 
 
-_BREADTHS: WeakKeyDictionary[Index, Breadth] = WeakKeyDictionary()
-
-
+@per_index
 def breadth_of(index: Index) -> Breadth:
-    if index not in _BREADTHS:
-        samples = (words[:_SAMPLED_WORDS] for words in shipped_habits().frequent_words)
-        shares = (len(set(entry_names(index, words, NAMING).owners.tolist())) / len(words) for words in samples)
-        links = index.manifest.counts.get("links", 0)
-        weight = min(_TRAINING_LINKS / links, 1.0) if links >= _FEWEST_LINKS else 0.0
-        _BREADTHS[index] = Breadth(min(shares) >= _ENCYCLOPAEDIC_SHARE, weight)
-    return _BREADTHS[index]
+    samples = (words[:_SAMPLED_WORDS] for words in shipped_habits().frequent_words)
+    shares = (len(set(entry_names(index, words, NAMING).owners.tolist())) / len(words) for words in samples)
+    links = index.manifest.counts.get("links", 0)
+    weight = min(_TRAINING_LINKS / links, 1.0) if links >= _FEWEST_LINKS else 0.0
+    return Breadth(min(shares) >= _ENCYCLOPAEDIC_SHARE, weight)
 
 
 def entry_names(index: Index, keys: Hashes, kinds: int) -> Matches:

@@ -45,16 +45,12 @@ def near_misses(index: Index, name: str, values: Sequence[str], types: Sequence[
     facts = any_of(each_word(Field.FACTS, folded_words(" ".join(values))))
     spellings = [
         term(Field.ANCHORS, key, 4),
-        fuzzy(Field.ANCHORS, key, _edits(key)),
+        fuzzy(Field.ANCHORS, key),
         *each_word(Field.NAMES, words),
-        *(fuzzy(Field.NAMES, word, _edits(word)) for word in words),
+        *(fuzzy(Field.NAMES, word) for word in words),
     ]
     if not (required := any_of(spellings) if name else facts):
         return []
     preferred = [facts, *(term(Field.TYPE, name_key(one)) for one in types)]
     (rows,) = index.search([preferring(all_of([required, term(Field.TYPE, "inkb", 0)]), preferred)], _NEAR_MISSES)
     return [*index.look_up(Space.ID, [name]).rows.tolist(), *rows]
-
-
-def _edits(word: str) -> int:
-    return (len(word) > 3) + (len(word) > 6)

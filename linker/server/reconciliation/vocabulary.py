@@ -1,11 +1,10 @@
 """The KB's types and properties. A property is a fact's name, or one of the fields that every entry has."""
 
 from collections import Counter, defaultdict
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from indexer.index import Index
+from indexer.index import Index, per_index
 from indexer.lucene.query import Field, term
 from indexer.records import Entry
 from indexer.sources.table_rows import heading_key
@@ -71,10 +70,4 @@ class Vocabulary:
         return [name for name, _ in counts.most_common()]
 
 
-_vocabularies: WeakKeyDictionary[Index, Vocabulary] = WeakKeyDictionary()
-
-
-def vocabulary_of(index: Index) -> Vocabulary:
-    if index not in _vocabularies:
-        _vocabularies[index] = Vocabulary(index)
-    return _vocabularies[index]
+vocabulary_of = per_index(Vocabulary)
