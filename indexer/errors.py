@@ -1,6 +1,10 @@
 """Errors that a user can fix. Commands print them as one line, with no traceback."""
 
+from collections.abc import Iterable, Iterator
 from os import PathLike
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 
 class KblinkError(Exception):
@@ -16,3 +20,11 @@ class InputError(KblinkError):
     def __str__(self) -> str:
         path, problem, place = self.args
         return f"{path}, {place}: {problem}" if place else f"{path}: {problem}"
+
+
+def raising(items: Iterable[Item | InputError]) -> Iterator[Item]:
+    """Stop at the first bad record."""
+    for item in items:
+        if isinstance(item, InputError):
+            raise item
+        yield item

@@ -5,7 +5,7 @@ import lzma
 import os
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -27,16 +27,6 @@ def list_files(path: Path) -> list[Path]:
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         found.extend(Path(folder, name) for name in sorted(names) if not name.startswith("."))
-    return found
-
-
-def source_files(paths: Iterable[Path]) -> list[Path]:
-    """The files of all the paths, each of which must hold some. They are absolute, for workers elsewhere."""
-    found: list[Path] = []
-    for path in paths:
-        if not (files := list_files(Path(path))):
-            raise InputError(path, "the folder has no files. Check the path.")
-        found += (file.absolute() for file in files)
     return found
 
 

@@ -1,7 +1,7 @@
 """Building a whole index."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -17,7 +17,7 @@ from indexer.build.staging_pages import stage_dump
 from indexer.build.statistics import learn_statistics
 from indexer.entity_types.fact_classes import type_classes
 from indexer.errors import InputError, KblinkError
-from indexer.files import source_files
+from indexer.files import list_files
 from indexer.lucene.jvm import DEFAULT_HEAP, start_jvm
 from indexer.parallel import Workers, open_workers, usable_cores
 from indexer.sources.mediawiki import dump_parts
@@ -65,7 +65,7 @@ def build(
 def _plan(sources: Sources) -> tuple[list[Callable[[Stage], None]], str, int]:
     """A reader for each piece of input, the KB's language, and the input's size in bytes."""
     groups = (sources.kb, sources.wikipedia, sources.wikidata, sources.crosswikis, sources.names)
-    kb, dumps, wikidata, crosswikis, names = files = list(map(source_files, groups))
+    kb, dumps, wikidata, crosswikis, names = files = [list(_files(paths)) for paths in groups]
     if not (sources.has_kb or dumps or wikidata):
         raise KblinkError("there is nothing to index. Name a KB, --wikipedia or --wikidata.")
     parts = [part for path in dumps if "multistream-index" not in path.name for part in dump_parts(path)]
@@ -83,6 +83,13 @@ def _plan(sources: Sources) -> tuple[list[Callable[[Stage], None]], str, int]:
     readers += [partial(staging.stage_kb, path, sources.columns, sources.encoding) for path in kb]
     readers += [partial(staging.stage_names, path, sources.encoding) for path in names]
     return readers, languages[0], sum(path.stat().st_size for group in files for path in group)
+
+
+def _files(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not (files := list_files(Path(path))):
+            raise KblinkError(f"{path}: the folder has no files. Check the path.")
+        yield from (file.absolute() for file in files)
 
 
 def _count(

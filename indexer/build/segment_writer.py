@@ -11,13 +11,14 @@ from indexer.build.database import export_arrays, open_database, parquet_files
 from indexer.build.description import Description
 from indexer.build.lucene_records import SEARCHED_FIELDS
 from indexer.build.naming import NAME_TABLE
+from indexer.build.staging import SCRATCH_PARQUET
 from indexer.lucene.writer import LuceneWriter
 from indexer.store.arrays import append_array
 
 
 def write_segment(segment: Path, scratch: Path, descriptions: Iterable[Description]) -> None:
     with ThreadPoolExecutor(1) as beside, LuceneWriter(segment / "lucene", SEARCHED_FIELDS) as lucene:
-        with pq.ParquetWriter(scratch / "table-names", NAME_TABLE, use_dictionary=False) as names:
+        with pq.ParquetWriter(scratch / "table-names", NAME_TABLE, **SCRATCH_PARQUET) as names:
             for description in descriptions:
                 lucene.add(description.records)
                 names.write_table(description.names)

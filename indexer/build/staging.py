@@ -64,6 +64,8 @@ TABLES = {
     },
 }
 RECORD_PLACE = "number, record_start, record_length"
+SCRATCH_PARQUET = {"use_dictionary": False, "write_statistics": False}
+"""Files that are read once and whole gain nothing from these."""
 PIECE_SHIFT = 40
 _BUFFERED_ROWS = 30_000
 
@@ -158,7 +160,7 @@ class Stage:
     def _write(self, table: str, rows: pa.Table) -> None:
         if table not in self._writers:
             path = self.scratch / f"{table}-{self.piece:06}.parquet"
-            self._writers[table] = pq.ParquetWriter(path, rows.schema, use_dictionary=False, write_statistics=False)
+            self._writers[table] = pq.ParquetWriter(path, rows.schema, **SCRATCH_PARQUET)
         if rows:
             self._writers[table].write_table(rows)
 

@@ -17,6 +17,7 @@ _QUERY, _HITS, _HIT = (f"Lorg/apache/lucene/search/{name};" for name in ("Query"
 
 
 def doc_ids(hits: Any) -> list[int]:
+    # Given a lone argument, pyjnius picks the overload that takes a list.
     return _doc_ids().invokeWithArguments(java_class("java.util.Collections").singletonList(hits))
 
 

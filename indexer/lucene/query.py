@@ -34,9 +34,10 @@ def term(field: Field, key: str, boost: float = 1) -> str:
     return field + ":" + key[:LONGEST_TERM] + _boosted(boost) if key else ""
 
 
-def fuzzy(field: Field, key: str, most_edits: int = 2) -> str:
-    """A short key allows fewer edits."""
-    return f"{field}:{clipped(key)}~{min(most_edits, (len(key) > 3) + (len(key) > 6))}" if key else ""
+def fuzzy(field: Field, key: str, edits: int | None = None) -> str:
+    """By default, a longer key allows more edits."""
+    edits = (len(key) > 3) + (len(key) > 6) if edits is None else edits
+    return f"{field}:{clipped(key)}~{edits}" if key else ""
 
 
 def prefixed(field: Field, start: str) -> str:

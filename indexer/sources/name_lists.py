@@ -5,10 +5,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from indexer.errors import InputError
+from indexer.errors import InputError, raising
 from indexer.records import Anchor
 from indexer.sources.table_binary import read_parquet, read_sheets
-from indexer.sources.table_rows import HEADER_SEARCH_ROWS, cell_text, heading_key, raising, table_format
+from indexer.sources.table_rows import HEADER_SEARCH_ROWS, cell_text, heading_key, table_format
 from indexer.sources.table_text import SEPARATORS, Cells, bounded_lines, open_records, read_objects, split_records
 
 # The earlier heading wins, so `alias, name` and `name, title` both read as meant.

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, tee, zip_longest
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from indexer.errors import InputError
+from indexer.errors import InputError, raising
 from indexer.files import format_suffix
 from indexer.sources.table_binary import read_parquet, read_sheets
 from indexer.sources.table_text import (
@@ -37,7 +37,6 @@ TABLE_FORMATS = {
 }
 HEADER_SEARCH_ROWS = 50
 
-Item = TypeVar("Item")
 RequiredHeadings = Sequence[tuple[str, str]]
 
 
@@ -94,14 +93,6 @@ class Row:
 
     def error(self, problem: str) -> InputError:
         return InputError(self.path, problem, self.place)
-
-
-def raising(items: Iterable[Item | InputError]) -> Iterator[Item]:
-    """Stop at the first bad record."""
-    for item in items:
-        if isinstance(item, InputError):
-            raise item
-        yield item
 
 
 def read_rows(

@@ -31,7 +31,7 @@ def select_candidates(batch: Batch, chains: Chains) -> Pairs:
 
 
 def distinct_pairs(parts: list[Pairs]) -> Pairs:
-    pairs = Pairs(*(np.concatenate([getattr(part, name) for part in parts]) for name in Pairs.__slots__))
+    pairs = Pairs.joined(*parts)
     return pairs.where(np.unique(pairs.mentions << 32 | pairs.rows, return_index=True)[1])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from indexer.index import Index
 from indexer.lucene.query import Field, fuzzy, term, without
 from indexer.store.name_table import Matches
-from indexer.store.schema import GIVEN_KINDS, Kind, Space
+from indexer.store.schema import NAMING, Kind, Space
 from indexer.text.folding import name_key
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
@@ -42,17 +42,11 @@ def fuzz(index: Index, names: Sequence[str]) -> Pairs:
 def exct_then_lnrm(index: Index, names: Sequence[str]) -> Pairs:
     exact, normal = exct(index, names), lnrm(index, names)
     normal = normal.where(~np.isin(normal.mentions, exact.mentions))
-    return joined(exact, normal)
+    return Pairs.joined(exact, normal)
 
 
 def cascade(batch: Batch) -> Pairs:
     return exct_then_lnrm(batch.index, batch.names)
-
-
-def joined(*parts: Pairs) -> Pairs:
-    """In mention order, and for each mention in the order of the parts."""
-    every = Pairs(*(np.concatenate([getattr(part, name) for part in parts]) for name in Pairs.__slots__))
-    return every.where(every.mentions.argsort(kind="stable"))
 
 
 def as_shares(pairs: Pairs) -> Pairs:
@@ -62,7 +56,7 @@ def as_shares(pairs: Pairs) -> Pairs:
 
 
 def _scored(matches: Matches) -> Pairs:
-    is_name = (matches.kinds & (GIVEN_KINDS & ~Kind.SENSE)) > 0
+    is_name = (matches.kinds & NAMING) > 0
     votes = matches.links + np.where(is_name, _NAME_LINKS, _SENSE_LINKS * ((matches.kinds & Kind.SENSE) > 0))
     # A whole title beats a title with a disambiguation context.
     order = np.lexsort((matches.rows, (matches.kinds & Kind.TITLE) == 0, -votes, matches.owners))

@@ -14,7 +14,7 @@ from indexer.text.folding import folded_words, name_key
 from indexer.text.titles import split_title
 from indexer.text.variants import acronyms
 from linker.batch import Batch
-from linker.candidates.dictionaries import as_shares, exct, fuzz, joined, lnrm
+from linker.candidates.dictionaries import as_shares, exct, fuzz, lnrm
 from linker.candidates.pairs import Pairs
 
 # As in the cascade, a looser dictionary mostly decides where the stricter ones are silent.
@@ -113,7 +113,7 @@ def heuristic_candidates(batch: Batch) -> Pairs:
 
 def _mixture(*weighted: tuple[Pairs, float]) -> Pairs:
     """Each suggestion once, with the weighted sum of its scores. Ties keep the strictest dictionary's order."""
-    every = joined(*(Pairs(part.mentions, part.rows, part.scores * weight) for part, weight in weighted))
+    every = Pairs.joined(*(Pairs(part.mentions, part.rows, part.scores * weight) for part, weight in weighted))
     _, first, same = np.unique(every.mentions << 32 | every.rows, return_index=True, return_inverse=True)
     pairs = Pairs(every.mentions[first], every.rows[first], np.bincount(same, every.scores).astype(np.float32))
     return pairs.where(np.lexsort((first, -pairs.scores, pairs.mentions)))

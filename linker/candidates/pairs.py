@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from indexer.arrays import Flags, Floats, Ints
+from indexer.arrays import Flags, Floats, Ints, ranks, stable_order
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +24,15 @@ class Pairs:
         """From each mention's search results, scored by reciprocal rank."""
         counts = np.fromiter(map(len, hits), np.int64, len(hits))
         mentions = np.repeat(np.arange(len(hits)), counts)
-        places = np.arange(len(mentions)) - (counts.cumsum() - counts)[mentions]
-        return cls(mentions, np.fromiter(chain.from_iterable(hits), np.int64), (1 / (places + 1)).astype(np.float32))
+        return cls(
+            mentions, np.fromiter(chain.from_iterable(hits), np.int64), (1 / (ranks(mentions) + 1)).astype(np.float32)
+        )
+
+    @classmethod
+    def joined(cls, *parts: Self) -> Self:
+        """In mention order, and for each mention in the order of the parts."""
+        every = cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__slots__))
+        return every.where(stable_order(every.mentions))
 
     def __len__(self) -> int:
         return len(self.rows)

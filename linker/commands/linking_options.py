@@ -67,8 +67,9 @@ def with_linker_opener(function: Callable[..., None], without: tuple[str, ...] =
 
     @functools.wraps(function)
     def run(**options: Any) -> None:
-        open_linker = functools.partial(Linker.open, **{name: options.pop(name) for name in shared})
-        function(open_linker, **options)
+        # A command without --workers could not be told to start none.
+        chosen: dict[str, Any] = {"workers": 1} | {name: options.pop(name) for name in shared}
+        function(functools.partial(Linker.open, **chosen), **options)
 
     own = list(inspect.signature(function).parameters.values())[1:]
     run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]

@@ -6,7 +6,7 @@ import typer
 from indexer.build.sources import read_kb
 from indexer.build.updater import Changes, update
 from indexer.errors import KblinkError
-from indexer.files import source_files
+from indexer.files import list_files
 from indexer.lucene.jvm import DEFAULT_HEAP
 from indexer.sources.name_lists import read_names
 from indexer.sources.tables import Columns
@@ -33,12 +33,16 @@ def update_kb(
         raise KblinkError("there is nothing to change. Name a KB file, --remove, --names or --remove-names.")
     columns = Columns(name_column, id_column, aliases_column, type_column, description_column)
     changes = Changes(
-        entries={str(file): read_kb(file, columns, encoding) for file in source_files(kb or ())},
+        entries={str(file): read_kb(file, columns, encoding) for file in _files(kb)},
         remove=remove or (),
-        add_aliases=(name[:2] for file in source_files(names or ()) for name in read_names(file, encoding)),
-        remove_aliases=(name[:2] for file in source_files(remove_names or ()) for name in read_names(file, encoding)),
+        add_aliases=(name[:2] for file in _files(names) for name in read_names(file, encoding)),
+        remove_aliases=(name[:2] for file in _files(remove_names) for name in read_names(file, encoding)),
     )
     say_counts(f"Updated {index}:", update(index, changes, heap))
+
+
+def _files(paths: list[Path] | None) -> list[Path]:
+    return [file for path in paths or () for file in list_files(path)]
 
 
 app = command(update_kb)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.arrays import Floats, first_highest
+from indexer.arrays import Floats, first_highest, unit_rows
 from indexer.store.schema import Trait, Vector
 from linker.features.overlap import Side
 from linker.features.view import Columns, PairView
@@ -51,37 +51,33 @@ def facts_and_qualifier(view: PairView) -> Columns:
     }
 
 
-def _topic_products(view: PairView, own: Floats) -> Floats:
-    """Those of each of the candidate's topics with each of the mention's sides, with a column for each pair."""
-    sides = view.about.topics
+def _topic_products(view: PairView, own: Floats, sides: Floats) -> Floats:
+    """Those of each of the candidate's topics with each of its mention's sides, with a column for each pair."""
     products = np.empty((len(own), own.shape[1], sides.shape[1]), np.float32)
     rows, results = own.reshape(-1, own.shape[2]), products.reshape(-1, sides.shape[1])
     bounds = pairwise([*(view.starts * own.shape[1]).tolist(), len(rows)])
-    for mention, (start, stop) in zip(view.mentions[view.starts].tolist(), bounds, strict=True):
-        np.dot(rows[start:stop], sides[mention].T, results[start:stop])
-    return np.ascontiguousarray(products.transpose(1, 2, 0)) * np.float32(1 / 127)
-
-
-def _likeness_to_usual_entry(view: PairView, own: Floats) -> Floats:
-    """A link target outside the KB that is just like a KB entry is probably that entry under another title."""
-    topics, leaders = own[:, 0] + own[:, 1], view.spread(first_highest(view.usualness * view.in_kb, view.starts))
-    lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", topics, topics)), np.float32(1e-9))
-    return np.einsum("ij,ij->i", topics, topics.take(leaders, axis=0)) / lengths / lengths[leaders]
+    for own_sides, (start, stop) in zip(sides.swapaxes(1, 2), bounds, strict=True):
+        np.dot(rows[start:stop], own_sides, results[start:stop])
+    return np.ascontiguousarray(products.transpose(1, 2, 0))
 
 
 def topic_similarity(view: PairView) -> Columns:
-    own = np.stack([view.records[source] for source in _TOPICS], axis=1).astype(np.float32)
-    is_described = view.spread(view.about.topics[view.mentions[view.starts], -1].any(axis=1))
+    own = np.stack([view.records[source] for source in _TOPICS], axis=1, dtype=np.float32)
+    sides = view.about.topics[view.mentions[view.starts]] * np.float32(1 / 127)
+    # A link target outside the KB that is just like a KB entry is probably that entry under another title.
+    usual_entry = unit_rows(own[first_highest(view.usualness * view.in_kb, view.starts)].sum(axis=1))
+    with_sides = _topic_products(view, own, np.concatenate([sides, usual_entry[:, None]], axis=1))
+    squares = np.einsum("ijk,ijk->i", own, own) + 2 * np.einsum("ik,ik->i", own[:, 0], own[:, 1])
+    is_described = view.spread(sides[:, -1].any(axis=1))
     columns: Columns = {"is described": is_described}
-    for source, with_sides in zip(_TOPICS, _topic_products(view, own), strict=True):
-        passage, window, neighbours, nearby, described = with_sides
+    for source, (passage, window, neighbours, nearby, described, _) in zip(_TOPICS, with_sides, strict=True):
         products = {"passage": passage, "window": window, "neighbours": neighbours, "nearby entities": nearby}
         columns[f"{source} and description"] = described
         columns[f"{source} against description"] = is_described * np.maximum(0, _FITTING_COSINE - described)
         products["context"] = passage + window + neighbours
         columns |= view.with_margins({f"{source} and {name}": values for name, values in products.items()})
         columns[f"{source} against the usual"] = products["context"] - view.usual(products["context"])
-    return columns | {"like the usual KB entry": _likeness_to_usual_entry(view, own)}
+    return columns | {"like the usual KB entry": with_sides[:, -1].sum(axis=0) / np.sqrt(np.maximum(squares, 1))}
 
 
 def coherence(view: PairView) -> Columns:

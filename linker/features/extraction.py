@@ -33,7 +33,7 @@ TERM_GROUPS: Groups = {
 }
 """What needs the candidate's TF-IDF vectors or its title, and costs several times as much."""
 # Small enough that the arrays of shared terms stay in the processor's cache.
-_PAIRS_AT_ONCE = 10_000
+_PAIRS_AT_ONCE = 6_000
 
 
 class Features(NamedTuple):

@@ -13,7 +13,8 @@ from indexer.sources.table_rows import TABLE_FORMATS, Row, heading_key, read_row
 from indexer.sources.table_text import STANDARD_INPUT, check_decoded, open_records, read_lines, too_long
 from linker.formats.document_rows import object_document, row_document
 from linker.formats.html_pages import read_html
-from linker.formats.tac_documents import SourceDocument, scan_tac_file
+from linker.formats.tac_documents import scan_tac_file
+from linker.formats.tac_markup import SourceDocument
 from linker.records import MAX_DOCUMENT_CHARACTERS, Document, LinkedDocument
 
 

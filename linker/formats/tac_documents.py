@@ -8,14 +8,12 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from indexer.errors import InputError
+from indexer.errors import InputError, raising
 from indexer.files import COMPRESSION_SUFFIXES, list_files
 from indexer.sources.table_text import STANDARD_INPUT, check_decoded, open_records, too_long
 from indexer.text.folding import tidy
 from linker.formats.tac_markup import SourceDocument
 from linker.records import MAX_DOCUMENT_CHARACTERS
-
-__all__ = ["SourceDocument", "document_key", "read_tac_documents", "scan_tac_file"]
 
 _CHUNK_CHARACTERS = 1 << 18
 _BOUNDARY = re.compile(r"<(?:[Dd][Oo][Cc][\s>]|(/)[Dd][Oo][Cc]\s{0,8}>)")
@@ -49,10 +47,7 @@ def read_tac_documents(
         yield from _read_wanted(path, {document_key(document_id) for document_id in wanted}, encoding)
         return
     for file in [path] if path == STANDARD_INPUT else list_files(path):
-        for item in scan_tac_file(file, encoding):
-            if isinstance(item, InputError):
-                raise item
-            yield item
+        yield from raising(scan_tac_file(file, encoding))
 
 
 def scan_tac_file(path: Path, encoding: str = "utf-8") -> Iterator[SourceDocument | InputError]:

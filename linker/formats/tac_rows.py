@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from indexer.errors import InputError, KblinkError
+from indexer.errors import KblinkError, raising
 from indexer.sources.table_text import read_lines
 from indexer.text.folding import tidy
 from linker.records import Mention
@@ -19,12 +19,10 @@ _SEPARATOR = re.compile(r"""\s*(?:"[^"]*"|[^\s,;|]*)\s*([,;|])""")
 
 def content_lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
     """The place and text of each line that is not empty or a comment."""
-    for item in read_lines(path, encoding):
-        if isinstance(item, InputError):
-            raise item
-        line = item[1].lstrip("\ufeff").rstrip("\r\n")
+    for number, whole in raising(read_lines(path, encoding)):
+        line = whole.lstrip("\ufeff").rstrip("\r\n")
         if line.strip(" \t\xa0,;") and not line.lstrip().startswith("# "):
-            yield f"line {item[0]}", line
+            yield f"line {number}", line
 
 
 def split_row(line: str) -> list[str]:

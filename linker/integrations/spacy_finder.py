@@ -30,7 +30,7 @@ def _model(ner: str) -> "Language":
     try:
         import spacy
     except ImportError as error:
-        raise KblinkError(f"--ner {ner} needs spaCy. Install kblink[spacy].") from error
+        raise KblinkError(f"--ner {ner} needs spaCy. Install kblink with its `spacy` extra.") from error
     try:
         nlp = spacy.load(name)
     except (OSError, ValueError) as error:

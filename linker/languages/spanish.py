@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from indexer.arrays import Ints
 from indexer.index import Index
-from indexer.store.schema import Kind, Space
+from indexer.store.schema import NAMING, Kind, Space
 from indexer.text.folding import folded_words, name_key, tidy
 from indexer.text.name_runs import NameRuns
 from indexer.text.tokens import Tokens
@@ -125,7 +125,7 @@ def _matches(index: Index, name: str) -> list[Match]:
     itself = [Match(0.0, name, 0)]
     if len(translated.rows):
         best = translated.where(translated.owners == translated.owners[0])
-        listed = own.rows[(own.kinds & (Kind.ALIAS | Kind.TITLE | Kind.NAME)) == Kind.ALIAS]
+        listed = own.rows[(own.kinds & NAMING) == Kind.ALIAS]
         is_listed_otherwise = len(listed) and best.rows[0] not in listed
         if not is_listed_otherwise and best.links.sum() > own.links.sum():
             return [Match(0.0, standard[best.owners[0] - 1], int(best.rows[0]))]

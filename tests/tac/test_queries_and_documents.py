@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from indexer.errors import InputError
 from linker.formats import tac_documents
-from linker.formats.tac_documents import SourceDocument, read_tac_documents
+from linker.formats.tac_documents import read_tac_documents
 from linker.formats.tac_job import join_queries, load_job
+from linker.formats.tac_markup import SourceDocument
 from linker.formats.tac_queries import Query, read_queries
 
 NEWS = """<DOC id="NEWS_1" type="story" >
