@@ -27,7 +27,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _CLUSTER_SECONDS = 20
 
 
-def _run_task(function: Callable[..., Result], *arguments: Any) -> Result:
+def _run_cluster_task(function: Callable[..., Result], *arguments: Any) -> Result:
     try:
         return function(*arguments)
     except KblinkError as error:
@@ -36,17 +36,28 @@ def _run_task(function: Callable[..., Result], *arguments: Any) -> Result:
     raise bare
 
 
+def _run_local_task(function: Callable[..., Result], *arguments: Any) -> Result:
+    from loky import set_loky_pickler
+
+    # Results are plain data, which cloudpickle writes several times slower. loky resets this before each task.
+    set_loky_pickler("pickle")
+    return function(*arguments)
+
+
 class Workers:
     """With no executor, a task runs in this process as soon as it is submitted."""
 
-    def __init__(self, executor: Executor | None = None, count: int = 0) -> None:
+    def __init__(
+        self, executor: Executor | None = None, count: int = 0, run: Callable[..., Any] = _run_cluster_task
+    ) -> None:
         self.executor = executor
         self.count = count
+        self._run = run
 
     def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
         if self.executor:
             # Dask would search bare arguments for tasks of its own.
-            return self.executor.submit(partial(_run_task, function, *arguments))
+            return self.executor.submit(partial(self._run, function, *arguments))
         future: Future[Result] = Future()
         future.set_result(function(*arguments))
         return future
@@ -87,7 +98,7 @@ def _local_workers(count: int) -> Iterator[Workers]:
     settings = ONE_THREAD | _NO_RESTARTS
     executor = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(os.getpid(),), env=settings)
     try:
-        yield Workers(executor, count)
+        yield Workers(executor, count, _run_local_task)
     except BrokenProcessPool as error:
         raise KblinkError("a worker process died, perhaps for lack of memory. Try fewer --workers.") from error
     finally:

@@ -17,17 +17,18 @@ distributed = pytest.importorskip("distributed")
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def cluster():
+    """A new one for each test, since Dask does not always replace a killed worker."""
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **LOOPBACK) as cluster:
         yield cluster
 
 
 @contextmanager
 def killing_a_busy_worker(cluster):
-    """Kills a worker that has tasks, once some have finished. Its nanny then starts another."""
+    """Kills a worker that has tasks, once some have finished."""
     scheduler, stop, killed = cluster.scheduler, threading.Event(), []
-    cluster.wait_for_workers(2)
+    cluster.wait_for_workers(2, timeout=60)
 
     def finished():
         return sum(prefix.state_counts["memory"] for prefix in list(scheduler.task_prefixes.values()))
