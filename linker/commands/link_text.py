@@ -1,5 +1,6 @@
 """`link-text`: find and link every name in documents."""
 
+import gc
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
@@ -19,6 +20,11 @@ from linker.formats.results import OutputFormat, output_format_of, result_writer
 from linker.records import LinkedDocument
 
 
+def collect_garbage_seldom() -> None:
+    """Linking makes many short-lived objects and few cycles, and each collection costs more as clusters pile up."""
+    gc.set_threshold(100_000)
+
+
 def link_text(
     linker: Linker,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files, folders, or - for standard input.")],
@@ -35,6 +41,7 @@ def link_text(
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Find and link every name in plain text, JSON Lines, a table's column, HTML or TAC documents."""
+    collect_garbage_seldom()
     output_format = output_format or output_format_of(output)
     if explain and output_format != OutputFormat.JSONL:
         raise KblinkError(f"the {output_format} format has no place for --explain. Use --format jsonl.")

@@ -12,6 +12,7 @@ import psutil
 import typer
 
 from linker.api import Linker
+from linker.commands.link_text import collect_garbage_seldom
 from linker.memory.reading import export_memory
 from linker.records import Document
 from tools.benchmarks.common import ROOT, index_folder, print_table
@@ -57,6 +58,7 @@ def _resident_megabytes() -> int:
 
 def main(size: Annotated[int, typer.Option(min=_PARTS, help="How many documents.")] = 200_000) -> None:
     part, rows = size // _PARTS, []
+    collect_garbage_seldom()
     with tempfile.TemporaryDirectory() as scratch:
         # Starting Java and loading the models must not make the first part look dear.
         with Linker.open(index_folder(), memory=Path(scratch, "warm-up"), workers=1) as linker:
