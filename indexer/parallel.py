@@ -1,6 +1,5 @@
 """Running the same tasks in this process, in local worker processes, or on a Dask cluster."""
 
-import gc
 import os
 import signal
 import threading
@@ -13,6 +12,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from indexer.errors import KblinkError
+from indexer.garbage import collect_garbage_seldom
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,8 +22,6 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 # loky would take the mapped pages of an index for a leak, and restart the worker.
 _NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _PARENT_CHECK_SECONDS = 0.2
-# Tasks make many objects and next to no cycles.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _CLUSTER_SECONDS = 20
 
 
@@ -116,7 +114,7 @@ def _start_worker(parent: int) -> None:
         threading.Thread(target=end_with_parent, daemon=True).start()
     # Ctrl-C reaches every process, and the parent answers it for all.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_garbage_seldom()
 
 
 @contextmanager

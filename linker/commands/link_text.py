@@ -1,6 +1,5 @@
 """`link-text`: find and link every name in documents."""
 
-import gc
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
@@ -11,6 +10,7 @@ import typer
 
 from indexer.errors import KblinkError
 from indexer.files import replacing
+from indexer.garbage import collect_garbage_seldom
 from linker.api import Linker
 from linker.commands.common import EncodingOption, OutputOption, command, say
 from linker.commands.linking_options import with_linker
@@ -18,11 +18,6 @@ from linker.formats.document_stream import DocumentStream
 from linker.formats.documents import InputFormat, ReadingOptions
 from linker.formats.results import OutputFormat, output_format_of, result_writer
 from linker.records import LinkedDocument
-
-
-def collect_garbage_seldom() -> None:
-    """Linking makes many short-lived objects and few cycles, and each collection costs more as clusters pile up."""
-    gc.set_threshold(100_000)
 
 
 def link_text(

@@ -11,8 +11,8 @@ from typing import Annotated
 import psutil
 import typer
 
+from indexer.garbage import collect_garbage_seldom
 from linker.api import Linker
-from linker.commands.link_text import collect_garbage_seldom
 from linker.memory.reading import export_memory
 from linker.records import Document
 from tools.benchmarks.common import ROOT, index_folder, print_table
