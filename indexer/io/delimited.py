@@ -17,10 +17,13 @@ from indexer.io.lines import (
     check_decoded,
     endless_row,
     open_records,
+    read_lines,
     too_long,
 )
 
 HEADER_SEARCH_ROWS = 50
+# A comma that follows a space is more likely part of a value.
+_AFTER_FIRST_CELL = re.compile(r"""\s*(?:"[^"]*"|[^\s,;|]*)\s*([,;|])""")
 
 
 def read_delimited(
@@ -31,6 +34,27 @@ def read_delimited(
         (lines,) = tee(bounded_lines(stream, path), 1)
         skipped, separator = _layout(copy.copy(lines), is_header, path, encoding)
         yield from split_records(islice(lines, skipped, None), separator, path, encoding, skipped + 1, verbatim)
+
+
+def read_line_rows(path: Path, encoding: str) -> Iterator[Cells | InputError]:
+    """Rows of one line each, which may have no header and be joined from several files. `# ` begins a comment.
+
+    Tabs separate a line's cells, or else the mark after its first cell, or else spaces.
+    """
+    for item in read_lines(path, encoding):
+        if isinstance(item, InputError):
+            yield item
+            continue
+        number, line = item[0], item[1].lstrip("\ufeff")
+        if line.lstrip().startswith("# "):
+            continue
+        if "\t" in line:
+            separator = "\t"
+        elif found := _AFTER_FIRST_CELL.match(line):
+            separator = found[1]
+        else:
+            line, separator = " ".join(line.split()), " "
+        yield from split_records([line], separator, path, encoding, number)
 
 
 def _layout(lines: Iterator[str], is_header: Callable[[list[str]], bool], path: Path, encoding: str) -> tuple[int, str]:
@@ -101,8 +125,8 @@ def _split_typed(lines: list[str], separator: str, path: Path, place: str) -> li
         try:
             return next(csv.reader([tidy], delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error:
-            if separator == "\t":
-                return lines[0].rstrip("\r\n").split("\t")
+            if separator.isspace():
+                return lines[0].rstrip("\r\n").split(separator)
     extent = f" (the row runs on for {len(lines)} lines)" if len(lines) > 1 else ""
     remedy = 'Put the whole cell in quotes, and write each quote inside it as "".'
     raise InputError(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from indexer.io.cells import Cells, cell_text, heading_key, is_blank, place_number, restore_formula, shown_text
-from indexer.io.delimited import HEADER_SEARCH_ROWS, read_delimited
+from indexer.io.delimited import HEADER_SEARCH_ROWS, read_delimited, read_line_rows
 from indexer.io.errors import InputError, raising
 from indexer.io.files import format_suffix
 from indexer.io.json_rows import Objects, read_json, read_objects
@@ -116,6 +116,7 @@ def read_parts(
     """The name and rows of each sheet, or of the one table of another file.
 
     Text starts at the first row that has one of the `marks`, if any has. Each JSON object is a table of its own.
+    No suffix gives the format `lines`, in which a quote never carries a cell past the end of its line.
     """
     match file_format := file_format or table_format(path):
         case "xlsx":
@@ -129,6 +130,8 @@ def read_parts(
         case "json" | "jsonl":
             for place, fields in raising(_objects(path, (), encoding, file_format)):
                 yield "", iter([Cells(place, list(fields)), Cells(place, list(fields.values()))])
+        case "lines":
+            yield "", read_line_rows(path, encoding)
         case _:
             yield "", read_delimited(path, encoding, lambda values: has_heading(values, marks), verbatim)
 

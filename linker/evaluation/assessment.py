@@ -13,7 +13,7 @@ from linker.evaluation.edl_scores import EdlMentions, score_edl
 from linker.evaluation.scores import Answers, Difficulty, difficulty, score, unanswered
 from linker.formats.edl import is_edl, read_edl
 from linker.formats.tac_queries import Query, read_queries
-from linker.formats.tac_rows import content_lines
+from linker.formats.tac_rows import filled_rows, holds_json
 from linker.formats.tac_runs import read_answers
 
 type Table = list[tuple[str, ...]]
@@ -56,7 +56,8 @@ def assess(gold: Path, runs: Sequence[Path], queries: Path | None = None, encodi
     gold_is_edl = is_edl(gold, encoding)
     for run in runs:
         # A finder that found nothing writes an empty run.
-        if is_edl(run, encoding) != gold_is_edl and next(content_lines(run, encoding), None):
+        is_filled = holds_json(run, encoding) or any(filled_rows(run, encoding))
+        if is_filled and is_edl(run, encoding) != gold_is_edl:
             edl, other = (gold, run) if gold_is_edl else (run, gold)
             raise InputError(other, f"is not in the EDL layout, as {edl} is. Give gold and runs in one layout.")
     if gold_is_edl and queries:

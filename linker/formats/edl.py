@@ -13,7 +13,7 @@ from indexer.io.errors import InputError
 from indexer.records import UNKNOWN_TYPE
 from indexer.text.folding import tidy
 from linker.core.records import Mention
-from linker.formats.tac_rows import content_lines, is_nil, parse_confidence, split_row, tab_confidence, tab_link
+from linker.formats.tac_rows import filled_rows, holds_json, is_nil, parse_confidence, tab_confidence, tab_link
 from linker.formats.tac_runs import Answer
 
 _PLACE = re.compile(r"(.+): ?(\d{1,12}) ?[-–] ?(\d{1,12})")
@@ -53,15 +53,14 @@ class EdlWriter:
 
 
 def is_edl(path: Path, encoding: str = "utf-8") -> bool:
-    lines = islice(content_lines(path, encoding), _HEADER_SEARCH_ROWS)
-    return any(_place(split_row(line)) for _, line in lines if not line.lstrip().startswith(("{", "[")))
+    rows = islice(filled_rows(path, encoding), _HEADER_SEARCH_ROWS)
+    return not holds_json(path, encoding) and any(_place(cells) for _, cells in rows)
 
 
 def read_edl(path: Path, encoding: str = "utf-8") -> dict[str, EdlMention]:
     """The mentions by `DOCID:beg-end`. Of several lines for one span, the most confident counts."""
     mentions: dict[str, EdlMention] = {}
-    for number, (place, line) in enumerate(content_lines(path, encoding)):
-        cells = split_row(line)
+    for number, (place, cells) in enumerate(filled_rows(path, encoding)):
         is_heading = not any(map(_PLACE.fullmatch, cells)) and not re.search(r"\d", "".join(cells[3:4]))
         if is_heading and not mentions and number < _HEADER_SEARCH_ROWS and is_edl(path, encoding):
             continue

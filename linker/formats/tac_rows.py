@@ -1,11 +1,10 @@
 """What gold files and runs share in every layout: their rows, links and confidences."""
 
-import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from indexer.io.cells import restore_formula, shown_text
+from indexer.io.cells import shown_text
 from indexer.io.errors import InputError, KblinkError, raising
 from indexer.io.lines import read_lines
 from indexer.io.row_writing import BINARY_FORMATS
@@ -16,43 +15,26 @@ from linker.core.records import Mention
 _NIL = re.compile(r"NIL|(?i:nil)\d*$")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
 _BREAKS_ROW = re.compile(r"[\t\r\n]")
-# Where there are no tabs. A comma that follows a space is more likely part of a value.
-_SEPARATOR = re.compile(r"""\s*(?:"[^"]*"|[^\s,;|]*)\s*([,;|])""")
+_JSON_OPENING = re.compile(r"\{|\[\s*(?:\{|$)")
 
 
-def content_lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
-    """The place and text of each line that is not empty or a comment. A sheet's row has tabs between cells."""
-    for place, whole in _lines(path, encoding):
-        line = whole.lstrip("\ufeff").rstrip("\r\n")
-        if line.strip(" \t\xa0,;") and not line.lstrip().startswith("# "):
-            yield place, line
+def filled_rows(path: Path, encoding: str) -> Iterator[tuple[str, list[str]]]:
+    """The place and tidy cells of each row that is not empty, up to its last filled cell."""
+    for _, part in read_parts(path, encoding, "" if table_format(path) in BINARY_FORMATS else "lines"):
+        for row in raising(part):
+            cells = [tidy(shown_text(value)) for value in row.values]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells and not cells[0].startswith("# "):
+                yield row.place, cells
 
 
-def _lines(path: Path, encoding: str) -> Iterator[tuple[str, str]]:
-    if table_format(path) not in BINARY_FORMATS:
-        return ((f"line {number}", line) for number, line in raising(read_lines(path, encoding)))
-    rows = (row for _, part in read_parts(path, encoding) for row in raising(part))
-    return ((row.place, "\t".join(tidy(shown_text(value)) for value in row.values)) for row in rows)
-
-
-def split_row(line: str) -> list[str]:
-    """Columns between tabs, or as a spreadsheet or a person separates them."""
-    found = None if "\t" in line else _SEPARATOR.match(line)
-    if found:
-        try:
-            cells = next(csv.reader([line], delimiter=found[1], skipinitialspace=True))
-        except csv.Error:
-            cells = [line]
-    else:
-        cells = [_unquoted(cell.strip()) for cell in line.split("\t" if "\t" in line else None)]
-    cells = [tidy(restore_formula(cell)) for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+def holds_json(path: Path, encoding: str) -> bool:
+    """The content tells, since runs are given any suffix."""
+    if table_format(path) in BINARY_FORMATS:
+        return False
+    lines = (line.strip() for _, line in raising(read_lines(path, encoding)))
+    return bool(_JSON_OPENING.match(next(filter(None, lines), "")))
 
 
 def is_nil(link: str) -> bool:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, starmap
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,11 @@ from indexer.io.writing import replacing
 from indexer.records import ENTITY_TYPES, UNKNOWN_TYPE
 from linker.core.records import Candidate, Mention
 from linker.formats.tac_rows import (
-    content_lines,
+    filled_rows,
+    holds_json,
     is_nil,
     parse_confidence,
     parse_number,
-    split_row,
     tab_confidence,
     tab_link,
 )
@@ -31,7 +31,6 @@ _HEADING = re.compile(
     r"|(?P<type>(?:entity[ _-]?)?type)|(?P<confidence>confidence|score)",
     re.IGNORECASE,
 )
-_JSON_OPENING = re.compile(r"\{|\[\s*(?:\{|$)")
 _HEADER_SEARCH_ROWS = 10
 # The first four are those of a TAC run, so a table is scored like one.
 _TABLE_HEADINGS = ("id", "link", "type", "confidence", "nil", "name", "title", "qid", "url")
@@ -61,9 +60,8 @@ class Answer:
 
 def read_answers(path: Path, encoding: str = "utf-8") -> dict[str, Answer]:
     """Each query's answer, in the file's order. Of several for one query, the most confident counts."""
-    opening = next(content_lines(path, encoding), ("", ""))[1].lstrip()
     answers: dict[str, Answer] = {}
-    for place, answer in (_json_answers if _JSON_OPENING.match(opening) else _tab_answers)(path, encoding):
+    for place, answer in (_json_answers if holds_json(path, encoding) else _tab_answers)(path, encoding):
         earlier = answers.setdefault(answer.query_id, answer)
         if answer.confidence is not None and earlier.confidence is not None:
             if answer.confidence > earlier.confidence:
@@ -79,8 +77,8 @@ def read_answers(path: Path, encoding: str = "utf-8") -> dict[str, Answer]:
 
 
 def _tab_answers(path: Path, encoding: str) -> Iterator[tuple[str, Answer]]:
-    rows = ((place, split_row(line)) for place, line in content_lines(path, encoding))
-    first = [row for _, row in zip(range(_HEADER_SEARCH_ROWS), rows, strict=False)]
+    rows = filled_rows(path, encoding)
+    first = list(islice(rows, _HEADER_SEARCH_ROWS))
     header = next((number for number, (_, cells) in enumerate(first) if _is_header(cells)), 0)
     # Above a header there may be a title, but in joined files there are answers.
     kept = [row for row in first[:header] if len(row[1]) > 1 and _looks_like_link(row[1][1])] + first[header:]
