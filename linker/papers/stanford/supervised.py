@@ -1,18 +1,22 @@
 """Distant supervision: one classifier for each ambiguous string, trained on its Wikipedia links (Stanford-UBC §3)."""
 
 import hashlib
+import shutil
 from collections import defaultdict
-from contextlib import closing
+from contextlib import closing, suppress
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from indexer.arrays import Ints
+from indexer.io.cache import cache_folder
+from indexer.io.errors import InputError
+from indexer.io.writing import replacing_bytes
 from indexer.store.index import Index
 from indexer.text.folding import tidy
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
-from linker.core.user_cache import ArrayCache
 from linker.papers.stanford.heuristic import passes_filters
 from linker.papers.stanford.maxent import Maxent
 from linker.papers.stanford.span_features import span_features
@@ -26,11 +30,11 @@ _CACHE_VERSION = 1
 
 
 class Classifiers:
-    """Each string's classifier, trained on first use."""
+    """Each string's classifier, trained on first use and kept in the user's cache."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._cache = ArrayCache("classifiers", _CACHE_BYTES)
+        self._folder = cache_folder("classifiers")
         self._has_grown = False
 
     def of(self, string: str, candidates: Ints) -> Maxent | None:
@@ -41,11 +45,13 @@ class Classifiers:
             return None
         links = links[np.isin(links["row"], senses)]
         identity = ascii((_CACHE_VERSION, self._index.manifest.generation, string)).encode()
-        key = hashlib.sha256(identity + links.tobytes()).hexdigest()
-        if arrays := self._cache.get(key):
-            return Maxent(**arrays)
+        path = self._folder / f"{hashlib.sha256(identity + links.tobytes()).hexdigest()}.npz"
+        # A file that is missing or damaged, or can't be written, only costs the time to train again.
+        with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as stream:
+            return Maxent(**np.load(stream, allow_pickle=False))
         if classifier := self._train(string, links):
-            self._cache.put(key, classifier._asdict())
+            with suppress(OSError, InputError), replacing_bytes(path) as stream:
+                np.savez(stream, **classifier._asdict())
             self._has_grown = True
         return classifier
 
@@ -60,8 +66,10 @@ class Classifiers:
         return Maxent.fit(span_features(places), np.array(senses)) if len(set(senses)) > 1 else None
 
     def close(self) -> None:
-        if self._has_grown:
-            self._cache.trim()
+        # Another process may be emptying the folder too.
+        with suppress(OSError):
+            if self._has_grown and sum(path.stat().st_size for path in self._folder.iterdir()) > _CACHE_BYTES:
+                shutil.rmtree(self._folder)
 
 
 def supervised_ranking(batch: Batch, pairs: Pairs) -> Ranking:

@@ -8,7 +8,6 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from indexer.io.errors import KblinkError
-from linker.core.user_cache import ArrayCache
 from linker.papers.stanford.maxent import Maxent
 from linker.papers.stanford.span_features import span_features
 
@@ -57,7 +56,8 @@ def test_a_classifier_is_trained_once_and_kept_privately_outside_the_index(link,
     written = file.stat().st_ino
     assert link("supervised", "Vesper", MUSIC) == first
     assert file.stat().st_ino == written
-    assert stat.S_IMODE((cache_home / "kblink").stat().st_mode) == 0o700
+    # Windows has no such modes.
+    assert os.name == "nt" or stat.S_IMODE((cache_home / "kblink").stat().st_mode) == 0o700
     assert sorted(small_index.rglob("*")) == before
 
 
@@ -81,14 +81,10 @@ def test_an_update_gets_classifiers_of_its_own(link, cache_home, small_index, tm
     assert len(classifier_files(cache_home)) == 2
 
 
-def test_the_cache_drops_what_was_used_longest_ago(cache_home):
-    cache = ArrayCache("classifiers", 25_000)
-    for second, key in enumerate("abc"):
-        cache.put(key, {"values": np.zeros(10_000, np.uint8)})
-        os.utime(classifier_files(cache_home)[-1], (second, second))
-    cache.get("a")
-    cache.trim()
-    assert [file.stem for file in classifier_files(cache_home)] == ["a", "c"]
+def test_a_cache_past_its_limit_is_emptied(link, cache_home, monkeypatch):
+    monkeypatch.setattr("linker.papers.stanford.supervised._CACHE_BYTES", 100)
+    assert [link("supervised", "Vesper", MUSIC).link for _ in range(2)] == ["BAND", "BAND"]
+    assert not classifier_files(cache_home)
 
 
 def test_an_unusable_cache_folder_names_the_remedy(link, cache_home):
