@@ -107,6 +107,24 @@ def test_a_tables_entries_link_through_the_roster(frozen, tmp_path, mode, name, 
     set_mode(folder, 0o755)
 
 
+@pytest.mark.parametrize(
+    ("name", "links_by_name"),
+    [
+        ("index-2", {"The Oar": "007", "Norland Boat Clubb": "009"}),
+        ("table-2", {"Halvorsen Marrine": "1", "Tallowmere Analytics": "2", "Zephyrine Textiles": ""}),
+    ],
+)
+def test_format_2_opens_as_it_is_and_is_updated(frozen, tmp_path, name, links_by_name):
+    folder = shutil.copytree(frozen / name, tmp_path / "index")
+    before = files(folder)
+    with Linker.open(folder, workers=1) as linker:
+        assert [row["link"] for row in linker.match(list(links_by_name))] == list(links_by_name.values())
+        assert files(folder) == before
+        update(folder, Changes({"test": [Entry("Westwick", "010")]}))
+        linker.refresh()
+        assert [row["link"] for row in linker.match([*links_by_name, "Westwick"])] == [*links_by_name.values(), "010"]
+
+
 def test_a_tables_population_becomes_its_popularity(frozen, tmp_path):
     open_index(folder := shutil.copytree(frozen / "table-1", tmp_path / "index"))
     assert entity(folder, "4").entry.popularity == 12_500
