@@ -12,7 +12,7 @@ def open_index(folder: Path, defers_java: bool = False) -> Index:
     With `defers_java`, an index of own entries starts Java only if it is searched. That is for a process of our own:
     in a user's, another library could start Java meanwhile, without Lucene.
     """
-    if read_manifest(folder).format_version == FORMAT_VERSION:
+    if read_manifest(folder).format_version >= FORMAT_VERSION:
         return Index.open(folder, defers_java)
     # A step may need the builder's libraries, which are slow to import.
     from indexer.build.migrations import open_converted

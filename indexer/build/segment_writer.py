@@ -1,6 +1,6 @@
 """Writing described entities as one segment: the base of a build, or the delta of an update."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,7 +18,9 @@ from indexer.roster.stored import write_part
 from indexer.store.arrays import append_array
 
 
-def write_segment(segment: Path, scratch: Path, descriptions: Iterable[Description], base: Path | None = None) -> None:
+def write_segment(
+    segment: Path, scratch: Path, descriptions: Iterable[Description], earlier_segments: Sequence[Path] = ()
+) -> None:
     own_entries: dict[int, Entry] = {}
     with ThreadPoolExecutor(1) as beside, LuceneWriter(segment / "lucene", SEARCHED_FIELDS) as lucene:
         with pq.ParquetWriter(scratch / "table-names", NAME_TABLE, **SCRATCH_PARQUET) as names:
@@ -29,7 +31,7 @@ def write_segment(segment: Path, scratch: Path, descriptions: Iterable[Descripti
                 own_entries |= description.own_entries
         # Lucene's last merge uses one core, so the names are sorted meanwhile.
         sorting = beside.submit(_sort_names, segment, scratch)
-        write_part(segment, own_entries, [base] if base else [])
+        write_part(segment, own_entries, earlier_segments)
     sorting.result()
 
 

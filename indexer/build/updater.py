@@ -1,4 +1,4 @@
-"""Updating an index: the base stays, and a new delta holds every entity that has changed since the build."""
+"""Updating an index: the base stays, and a new delta holds the entities that changed, and those of small deltas."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,12 +23,17 @@ from indexer.sources.table_columns import Columns
 from indexer.store.arrays import append_array
 from indexer.store.entity import Entity, Name
 from indexer.store.index import Index
-from indexer.store.manifest import FORMAT_VERSION, read_manifest
+from indexer.store.manifest import FORMAT_VERSION, LAYERED_VERSION, read_manifest
 from indexer.store.schema import LINK_VECTORS, Kind, Space
 from indexer.store.transaction import transaction
 from indexer.text.bags import Bags
 from indexer.text.folding import name_key, tidy
 from indexer.text.titles import canonical_title
+
+# Every delta slows each look-up a little, while writing so few rows again is not noticed.
+_ROWS_ALWAYS_MERGED = 500
+# Each delta that stays is this many times as large as the next. So there are few, and a row is seldom written again.
+_GROWTH = 4
 
 
 @dataclass(frozen=True)
@@ -54,15 +59,17 @@ def update(folder: Path, changes: Changes, heap: str = DEFAULT_HEAP) -> dict[str
         try:
             delta = _Delta(index)
             delta.apply(changes)
-            write_segment(change.segment, change.scratch, delta.descriptions(), folder / index.manifest.segments[0])
+            kept = index.manifest.segments[: delta.take_in_small_deltas()]
+            write_segment(change.segment, change.scratch, delta.descriptions(), [folder / name for name in kept])
             append_array(change.segment, "hidden_rows", sorted(delta.hidden))
         finally:
             index.close()
         counts = dict(index.manifest.counts)
         counts["entities"] += delta.done["added"] - delta.done["removed"]
-        segments = [index.manifest.segments[0], change.segment.name]
+        segments, version = [*kept, change.segment.name], LAYERED_VERSION if len(kept) > 1 else FORMAT_VERSION
         columns = changes.columns.added_to(index.manifest.columns)
-        change.commit(replace(index.manifest, segments=segments, counts=counts, columns=columns))
+        manifest = replace(index.manifest, segments=segments, counts=counts, columns=columns, format_version=version)
+        change.commit(manifest)
     return dict(delta.done)
 
 
@@ -71,8 +78,8 @@ class _Delta:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._entities = {row: index.entity(row) for row in range(index.base_size, index.size)}
-        self._next_row = index.size
+        self._entities: dict[int, Entity] = {}
+        self._first_row = self._next_row = index.size
         self._moved: dict[tuple[Space, str], int | None] = {}
         self._put_rows: dict[str, list[int]] = {}
         """The rows that this update filled, by the title that their name spells."""
@@ -88,6 +95,19 @@ class _Delta:
             self._remove_alias(alias, target)
         for alias, target in changes.add_aliases:
             self._add_alias(tidy(alias), target)
+
+    def take_in_small_deltas(self) -> int:
+        """Make the newest deltas part of this one where that pays, and return how many segments stay."""
+        index, kept = self._index, len(self._index.segments)
+        while kept > 1:
+            rows = range(*index.first_rows[kept - 1 : kept + 1])
+            replaced = {row for row in self.hidden if row in rows}
+            if len(rows) - len(replaced) > max(_ROWS_ALWAYS_MERGED, _GROWTH * len(self._entities)):
+                break
+            self._entities |= {row: index.entity(row) for row in rows if row not in replaced}
+            self.hidden -= replaced
+            self._first_row, kept = rows.start, kept - 1
+        return kept
 
     def _find(self, space: Space, string: str) -> int | None:
         return self._moved[space, string] if (space, string) in self._moved else self._index.find(space, string)
@@ -212,7 +232,7 @@ class _Delta:
             kept = {vector: index.vectors(run[places], vector) for vector in LINK_VECTORS}
             vectors = {vector: Bags(places[bags.owners], bags.terms, bags.weights) for vector, bags in kept.items()}
             entities = [self._entities[row] for row in run.tolist()]
-            yield describe(EntityRun.of(index.base_size + start, entities), vectors, class_types, index.weighting)
+            yield describe(EntityRun.of(self._first_row + start, entities), vectors, class_types, index.weighting)
 
 
 def _is_linked(entity: Entity) -> bool:

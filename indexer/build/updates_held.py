@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from indexer.build.migrations import open_converted
 from indexer.io.errors import InputError, KblinkError
 from indexer.sources.table_writing import write_table
@@ -64,8 +66,9 @@ def _key(entity: Entity) -> tuple[Space, str]:
 
 def _changes(index: Index) -> Iterator[tuple[Entity | None, Entity | None]]:
     """Each changed entity as it was built and as it is now."""
-    built = {_key(entity): entity for entity in map(index.entity, index.hidden_rows.tolist())}
-    updated = list(map(index.entity, range(index.base_size, index.size)))
+    replaced = index.hidden_rows[index.hidden_rows < index.base_size]
+    built = {_key(entity): entity for entity in map(index.entity, replaced.tolist())}
+    updated = map(index.entity, np.setdiff1d(np.arange(index.base_size, index.size), index.hidden_rows).tolist())
     for entity in updated:
         before = built.pop(_key(entity), None) or built.pop((Space.TITLE, entity.entry.title), None)
         # What is left of a removed entry is only a link target.

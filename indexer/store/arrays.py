@@ -17,6 +17,7 @@ from indexer.store.schema import ARRAYS
 # Windows would otherwise change line ends, and stop at a Ctrl-Z.
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _seeking = threading.Lock()
+_KEPT_RECORDS = 1 << 16
 
 
 def array_path(segment: Path, name: str) -> Path:
@@ -36,7 +37,7 @@ def map_arrays(segment: Path) -> dict[str, NDArray[Any]]:
 
 
 class ArrayFiles:
-    """An array of the base and the delta as one, read piece by piece.
+    """An array of all segments as one, read piece by piece.
 
     Mapping suits lookups. For scattered runs of values it is no faster, and soon makes the whole file resident.
     """
@@ -56,6 +57,34 @@ class ArrayFiles:
         files = firsts.searchsorted(starts, "right") - 1
         runs = read_runs(descriptors[files].tolist(), (starts - firsts[files]) * width, lengths * width)
         return np.frombuffer(b"".join(runs), self._dtype)
+
+
+class Records:
+    """The records of one segment's array, by position.
+
+    Scattered reads soon make a whole mapped file resident, so of a large one only recent records are kept in memory.
+    """
+
+    def __init__(self, segment: Path, name: str, mapped: NDArray[np.void]) -> None:
+        self._mapped, self._file, self._keeping = mapped, ArrayFiles([segment], name), threading.Lock()
+        # Plain bytes are copied many times faster than records with fields.
+        self._kept = np.empty(_KEPT_RECORDS, f"V{mapped.dtype.itemsize}")
+        self._kept_places = np.full(_KEPT_RECORDS, -1)
+
+    def take(self, places: Ints) -> NDArray[np.void]:
+        slots = places % _KEPT_RECORDS
+        with self._keeping:
+            records, (missing,) = self._kept.take(slots), (self._kept_places.take(slots) != places).nonzero()
+            if len(missing) > _KEPT_RECORDS:
+                return self._mapped.take(places)
+            if len(missing):
+                wanted, repeats = np.unique(places[missing], return_inverse=True)
+                read, slots = self._file.read(wanted, np.ones_like(wanted)).view(records.dtype), wanted % _KEPT_RECORDS
+                records[missing] = read[repeats]
+                # An interruption between these steps must not leave a record under another's place.
+                self._kept_places[slots] = -1
+                self._kept[slots], self._kept_places[slots] = read, wanted
+        return records.view(self._mapped.dtype)
 
 
 def read_runs(descriptors: Iterable[int], starts: Ints, lengths: Ints) -> Iterator[bytes]:

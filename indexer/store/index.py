@@ -1,28 +1,29 @@
-"""An open index: the base segment and the delta of later updates, read as one."""
+"""An open index: the base segment and the deltas of later updates, read as one."""
 
 import copy
 import weakref
 import zlib
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from indexer.arrays import Flags, Hashes, Ints
+from indexer.arrays import Flags, Hashes, Ints, offsets_of, places_in
 from indexer.io.errors import InputError, KblinkError
 from indexer.lucene.deferred import DeferredSearcher
 from indexer.lucene.searcher import LuceneSearcher
-from indexer.store.arrays import ArrayFiles, map_arrays
+from indexer.store.arrays import ArrayFiles, Records, map_arrays
 from indexer.store.entity import Entity, Label
 from indexer.store.manifest import FORMAT_VERSION, Manifest, check_files, read_manifest
 from indexer.store.name_table import Matches, look_up
-from indexer.store.schema import WEIGHT_BITS, Space, Trait, Vector
+from indexer.store.schema import ROW, WEIGHT_BITS, Space, Trait, Vector
 from indexer.store.teaching import Teaching, read_teaching, teaching_stamp
 from indexer.text.bags import Bags
 from indexer.text.folding import name_key
@@ -30,6 +31,8 @@ from indexer.text.hashing import mix, string_hashes
 from indexer.text.weighting import Weighting
 from indexer.weights.files import check_made_with
 from indexer.weights.topics import TOPICS
+
+_MOST_MAPPED_RECORDS = 300_000
 
 
 class Index:
@@ -47,10 +50,14 @@ class Index:
         self._lucene = searcher([folder / name / "lucene" for name in manifest.segments])
         self.close = weakref.finalize(self, self._lucene.close)
         self.close.atexit = False
-        self._base, self._delta = self.segments[0], self.segments[-1]
-        self.base_size = len(self._base["rows"])
-        self.size = sum(len(arrays["rows"]) for arrays in self.segments)
-        self.hidden_rows: Ints = self._delta["hidden_rows"].astype(np.int64)
+        self._base = self.segments[0]
+        self.first_rows: list[int] = offsets_of(np.array([len(arrays["rows"]) for arrays in self.segments])).tolist()
+        """That of each segment, and last the number of rows."""
+        self.base_size, self.size = self.first_rows[1], self.first_rows[-1]
+        self._base_records: Records | NDArray[np.void] = self._base["rows"]
+        if self.base_size > _MOST_MAPPED_RECORDS and not is_all_own:
+            self._base_records = Records(folder / manifest.segments[0], "rows", self._base["rows"])
+        self.hidden_rows: Ints = self.segments[-1]["hidden_rows"].astype(np.int64)
         self._hidden = frozenset(self.hidden_rows.tolist())
         self._without_reserved = False
         self._kept_open: Index | None = None
@@ -63,7 +70,7 @@ class Index:
         folder = Path(folder)
         while True:
             manifest = read_manifest(folder)
-            if manifest.format_version != FORMAT_VERSION:
+            if manifest.format_version < FORMAT_VERSION:
                 raise InputError(folder, "the index has an older format. Convert it by opening it with search-kb.")
             check_made_with(folder, manifest.made_with, [TOPICS], "Build it again with index-kb.")
             try:
@@ -118,7 +125,7 @@ class Index:
         """The entities of each string. For `Space.KEY` these are name keys, or their hashes from `Tokens.keys`."""
         hashes = strings if isinstance(strings, np.ndarray) else string_hashes(strings)
         matches = look_up(self.segments, mix(hashes, space), self._without_reserved)
-        return matches.where(~np.isin(matches.rows, self.hidden_rows)) if self._hidden else matches
+        return matches.where(~places_in(self.hidden_rows, matches.rows)[1]) if self._hidden else matches
 
     def find(self, space: Space, string: str) -> int | None:
         """The row of an id or a title."""
@@ -126,25 +133,27 @@ class Index:
 
     def records(self, rows: Ints) -> NDArray[np.void]:
         """The fixed-size facts about entities, laid out as `schema.ROW`."""
-        records = self._gathered(rows, np.take)
-        if self.size > self.base_size:
-            records["vectors_start"][rows >= self.base_size] += len(self._base["vectors"])
+        records = self._gathered(rows)
         if self._without_reserved:
             records["links"] -= records["reserved_links"]
         return records
 
-    def _gathered(self, rows: Ints, read: Callable[[NDArray[np.void], Ints], NDArray[Any]]) -> NDArray[Any]:
-        """What `read` takes from each segment's records, in the order of the rows."""
+    def _gathered(self, rows: Ints) -> NDArray[np.void]:
         if self.size == self.base_size:
-            return read(self._base["rows"], rows)
-        in_delta = rows >= self.base_size
-        updated = read(self._delta["rows"], rows[in_delta] - self.base_size)
-        values = np.empty(len(rows), updated.dtype)
-        values[~in_delta], values[in_delta] = read(self._base["rows"], rows[~in_delta]), updated
-        return values
+            return self._base_records.take(rows)
+        records = (
+            self._base_records.take(rows * (rows < self.base_size)) if self.base_size else np.empty(len(rows), ROW)
+        )
+        vectors_before = len(self._base["vectors"])
+        for arrays, (first, stop) in zip(self.segments[1:], pairwise(self.first_rows[1:]), strict=True):
+            if len(own := ((rows >= first) & (rows < stop)).nonzero()[0]):
+                records[own] = arrays["rows"].take(rows[own] - first)
+                records["vectors_start"][own] += vectors_before
+            vectors_before += len(arrays["vectors"])
+        return records
 
     def _has(self, trait: Trait, rows: Ints) -> Flags:
-        return self._gathered(rows, lambda records, places: records["traits"][places]) & trait.value > 0
+        return self._gathered(rows)["traits"] & trait.value > 0
 
     def in_kb(self, rows: Ints) -> Flags:
         """The others are link targets outside the KB."""
@@ -177,19 +186,20 @@ class Index:
         return self.labels(np.array([row]))[0]
 
     def labels(self, rows: Ints) -> list[Label]:
-        records, texts = self.records(rows), [arrays["labels"].data for arrays in (self._base, self._delta)]
-        starts = records["label_start"]
-        places = zip(
-            (rows >= self.base_size).tolist(), starts.tolist(), (starts + records["label_length"]).tolist(), strict=True
-        )
-        every = b",".join([texts[in_delta][start:end] for in_delta, start, end in places])
+        records, texts = self.records(rows), [arrays["labels"].data for arrays in self.segments]
+        starts, segments = records["label_start"], map(self._segment_of, rows.tolist())
+        places = zip(segments, starts.tolist(), (starts + records["label_length"]).tolist(), strict=True)
+        every = b",".join([texts[segment][start:end] for segment, start, end in places])
         return list(map(Label._make, orjson.loads(b"[%b]" % every)))
+
+    def _segment_of(self, row: int) -> int:
+        return bisect_right(self.first_rows, row) - 1
 
     def entity(self, row: int) -> Entity:
         """The whole entry, with its anchors."""
         entity = Entity.from_json(self._lucene.stored(row))
         # The roster is what counts: a converted index has one, while Lucene's records are as they were.
-        own = self.segments[row >= self.base_size]["own_entries"]
+        own = self.segments[self._segment_of(row)]["own_entries"]
         if (place := bisect_left(own["row"], row)) < len(own) and own["row"][place] == row and not entity.entry.is_own:
             entity.entry = replace(entity.entry, is_own=True, popularity=float(own["popularity"][place]))
         return entity
@@ -219,7 +229,7 @@ class Index:
 
     @cached_property
     def _successors(self) -> dict[int, int]:
-        """The delta's row for each base row that an update replaced."""
+        """The current row for each one that an update replaced."""
         titles = [self.entity(row).entry.title for row in self.hidden_rows.tolist()]
         matches = self.look_up(Space.TITLE, titles)
         return dict(zip(self.hidden_rows[matches.owners].tolist(), matches.rows.tolist(), strict=True))

@@ -11,13 +11,15 @@ from indexer.io.versions import check_version
 from indexer.weights.files import Fingerprints
 
 FORMAT_VERSION = 2
+LAYERED_VERSION = 3
+"""Format 2 with several deltas. It has a number of its own, as a kblink that knows only one delta would misread it."""
 MANIFEST_NAME = "kblink-index.json"
 
 
 @dataclass(frozen=True)
 class Manifest:
     segments: list[str]
-    """The base's folder, then the delta's if there were updates."""
+    """The base's folder, then those of the deltas that updates wrote, the newest last."""
     counts: dict[str, int]
     language: str
     made_with: Fingerprints = field(default_factory=dict)
@@ -46,7 +48,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(folder, "there is no index here. Build one with index-kb, or name another with --index.")
     try:
         fields = json.loads((folder / MANIFEST_NAME).read_bytes())
-        check_version(folder, "index", fields["format_version"], FORMAT_VERSION)
+        check_version(folder, "index", fields["format_version"], LAYERED_VERSION)
         manifest = Manifest(**fields)
         if not manifest.segments or not all(name.replace("-", "").isalnum() for name in manifest.segments):
             raise ValueError(manifest.segments)

@@ -177,6 +177,6 @@ ARRAYS: dict[str, np.dtype] = {
     "example_hashes": np.dtype("<u8"),
     "examples": EXAMPLE,
     "reserved_examples": EXAMPLE,
-    # Only the delta has this: the base's rows that it replaces or removes.
+    # Only a delta has this: all earlier rows that have been replaced or removed, ascending. The newest list counts.
     "hidden_rows": np.dtype("<u4"),
 }

@@ -1,19 +1,22 @@
+import random
 import shutil
 import threading
 from dataclasses import replace
 
 import pytest
 
+from indexer.build import updater
 from indexer.build.builder import build
 from indexer.build.sources import Sources
 from indexer.build.updater import Changes, update
+from indexer.build.updates_held import export_updates
 from indexer.io.errors import KblinkError
 from indexer.lucene.query import Field, term
 from indexer.records import Entry, Fact
 from indexer.sources.tac_kb import read_tac_kb
 from indexer.store.index import Index
 from indexer.store.manifest import read_manifest
-from indexer.store.schema import Space
+from indexer.store.schema import Space, Vector
 from linker.api import Linker, link_queries
 from linker.formats.tac_job import load_job
 from tests.indexing import answer, entity, leftovers, links, write_dump
@@ -56,6 +59,47 @@ def test_updates_add_up_and_leave_one_delta(folder):
     put(folder, Entry("Quux  Corp"))
     assert [answer(folder, name).link for name in ("Zorblat", "Quux Corp")] == ["007", "Quux_Corp"]
     assert len(read_manifest(folder).segments) == 2 and not leftovers(folder)
+
+
+def test_a_small_update_leaves_a_large_one_as_it_is(folder):
+    put(folder, *(Entry(f"Firm {number}", f"f{number}", is_own=True) for number in range(600)))
+    large = read_manifest(folder)
+    put(folder, ZORBLAT)
+    update(folder, Changes({"test": [Entry("Quux Corp", "f7", is_own=True)]}, remove=["f8"]))
+    layered = read_manifest(folder)
+    assert layered.segments[:-1] == large.segments and layered.format_version > large.format_version
+    names = ["Zorblat", "Quux Corp", "Firm 9", "Firm 7", "Firm 8"]
+    assert [links(folder, name) for name in names] == [{"007": 0}, {"f7": 0}, {"f9": 0}, {}, {}]
+    assert [answer(folder, name, "default").link for name in names[1:3]] == ["f7", "f9"]
+    put(folder, *(Entry(f"Shop {number}", f"s{number}") for number in range(200)))
+    merged = read_manifest(folder)
+    assert (len(merged.segments), merged.format_version) == (2, large.format_version) and not leftovers(folder)
+
+
+def test_several_deltas_hold_what_one_would(folder, tmp_path, monkeypatch):
+    chance, ids = random.Random(0), [BOSTON, "E0000007", "E0000014", *(f"f{number}" for number in range(60))]
+    steps, present = [], set(ids[:3])
+    for step, size in enumerate((50, 9, 1, 1)):
+        gone = chance.sample(sorted(present), 2)
+        given = chance.sample(ids, size)
+        entries = [Entry(f"Firm {one} {step}", one, text=f"It sells {one} and w{step}.") for one in given]
+        steps.append(Changes({"test": entries}, remove=gone))
+        present = (present - set(gone)) | set(given)
+
+    def held(folder):
+        for changes in steps:
+            update(folder, changes)
+        index, export = Index.open(folder), folder.with_suffix(".csv")
+        rows = index.look_up(Space.ID, ids).rows
+        removed = export_updates(folder, export)[1]
+        entities = list(map(index.entity, rows.tolist()))
+        terms = index.vectors(rows, Vector.TEXT).terms.tolist()
+        return index.labels(rows), entities, terms, sorted(export.read_text().splitlines()), sorted(removed)
+
+    in_one = held(shutil.copytree(folder, tmp_path / "one"))
+    monkeypatch.setattr(updater, "_ROWS_ALWAYS_MERGED", 0)
+    assert held(folder) == in_one and {label.id for label in in_one[0]} == present
+    assert len(read_manifest(folder).segments) > 3
 
 
 def test_a_renamed_entry_loses_its_old_name_and_keeps_listed_ones(folder):
