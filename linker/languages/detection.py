@@ -1,9 +1,17 @@
 """Which language a document is in, judged from a few hundred of its characters."""
 
 import re
+import zlib
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.io.cache import cache_folder
+from indexer.io.errors import InputError
+from indexer.io.writing import replacing_bytes
 from indexer.text.lexicon import FUNCTION_WORDS, common_word_list
 from linker.languages.language import ENGLISH
 
@@ -38,7 +46,7 @@ def detect(text: str, default: str = ENGLISH) -> str:
     # Names come from anywhere, so they are no sign.
     words = [word for word in _WORD.findall(text) if not word[0].isupper()]
     grammar = sum(map(_ENGLISH_GRAMMAR.__contains__, words))
-    # Plain English is told apart first, which spares most runs the half second that the model takes to load.
+    # Plain English is told apart first, which spares most runs the loading of the model.
     if grammar > _MUCH_GRAMMAR * len(words):
         return ENGLISH
     # Words such as "de" and "la" stand inside names in English too.
@@ -67,8 +75,36 @@ def _english_words() -> frozenset[str]:
 
 @cache
 def _identifier() -> LanguageIdentifier:
+    from py3langid.langid import LanguageIdentifier
+
+    model = _model()
+    weights, priors, languages = model["weights"], model["priors"], model["languages"].tolist()
+    moves, outputs, rows = model["moves"].data, model["outputs"].data, model["rows"].data
+    return LanguageIdentifier(weights, priors, languages, moves, outputs, norm_probs=True, tk_row=rows)
+
+
+def _model() -> np.void:
+    """Unpacking py3langid's file takes up to a second, so the part for our languages is kept in the user's cache."""
+    from py3langid import __version__
+
+    name = f"{__version__}-{zlib.crc32(_DETECTED.encode())}.npy"
+    # A file that is missing or cut short, or can't be written, only costs the time to unpack again.
+    with suppress(OSError, ValueError, EOFError, InputError):
+        return np.load(cache_folder("languages") / name, mmap_mode="r").view(np.ndarray)[0]
+    model = _unpacked_model()
+    with suppress(OSError, InputError), replacing_bytes(cache_folder("languages") / name) as stream:
+        np.save(stream, model)
+    return model[0]
+
+
+def _unpacked_model() -> NDArray[np.void]:
+    """One record with a field for each array, since a file of that can be mapped."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages(_DETECTED.split())
-    return identifier
+    whole = LanguageIdentifier.from_model_file(MODEL_FILE)
+    whole.set_languages(_DETECTED.split())
+    scoring = {"weights": whole.nb_ptc, "priors": whole.nb_pc, "languages": whole.nb_classes}
+    scanning = {"moves": whole.tk_nextmove, "outputs": whole.tk_output, "rows": whole.tk_row}
+    arrays = {name: np.asarray(values) for name, values in (scoring | scanning).items()}
+    fields = np.dtype([(name, array.dtype, array.shape) for name, array in arrays.items()], align=True)
+    return np.array([tuple(arrays.values())], fields)

@@ -2,6 +2,7 @@
 
 The job is JSON: documents to warm up on, and the documents of each timed call. Each is a text with its spans or null.
 Only the system under test is imported, so that the process's start and memory are its own.
+Times are CPU times, which on one core equal those of the clock unless other programs are running.
 """
 
 import json
@@ -51,7 +52,7 @@ if __name__ == "__main__":
     (maker, _, option), folder, job = sys.argv[1].partition(":"), sys.argv[2], json.loads(Path(sys.argv[3]).read_text())
     link_documents = {"kblink": kblink, "component": component, "spacy": peer}[maker](option, folder)
     link_documents(job["warm-up"])
-    ready, started = time.time(), time.perf_counter()
+    ready = time.process_time()
     links = [own for call in job["timed"] for own in link_documents(call)]
-    seconds, megabytes = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    seconds, megabytes = time.process_time() - ready, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     print(json.dumps({"ready": ready, "seconds": seconds, "megabytes": megabytes, "links": links}))

@@ -64,7 +64,6 @@ def run(system: str, warm_up: Sequence[Document], timed: Sequence[Document], apa
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
         json.dump({"warm-up": plain(warm_up), "timed": calls}, file)
         file.flush()
-        started = time.time()
         done = execute([sys.executable, "-m", "tools.benchmarks.speed_runs", system, index_folder(), file.name])
     result = json.loads(done.output)
-    return Run(result["ready"] - started, result["seconds"], result["megabytes"], result["links"])
+    return Run(result["ready"], result["seconds"], result["megabytes"], result["links"])

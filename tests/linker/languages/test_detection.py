@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from indexer.io.errors import KblinkError
+from linker.languages import detection
 from linker.languages.detection import detect
 from linker.languages.registry import language_code
 
@@ -84,3 +85,20 @@ def test_english_text_imports_no_language_library():
         "print({'rjieba', 'pypinyin', 'babel', 'pycountry', 'py3langid'} & {*sys.modules})"
     )
     assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("harm", ["none", "cut short", "no folder"])
+def test_the_kept_model_answers_as_the_unpacked_one(harm, tmp_path, monkeypatch):
+    def verdict():
+        return detection._identifier.__wrapped__().classify("Der Bürgermeister sprach am Montag.")
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    unpacked = verdict()
+    (kept,) = (tmp_path / "kblink/languages").iterdir()
+    if harm == "cut short":
+        kept.write_bytes(kept.read_bytes()[:5_000])
+    elif harm == "no folder":
+        monkeypatch.setenv("XDG_CACHE_HOME", str(kept))
+    else:
+        monkeypatch.delattr(detection, "_unpacked_model")
+    assert verdict() == unpacked and unpacked[0] == "de"
