@@ -77,6 +77,9 @@ def test_a_case_sensitive_wiki_keeps_its_small_letters(tmp_path):
         ("uk", "[[Вельськ]]ові.", "Вельськові"),
         ("el", "[[Αθήνα]]ς.", "Αθήνας"),
         ("de", "[[Fu]]ßé", "Fuß"),
+        ("ta", "[[சென்னை]]யில் அவர்", "சென்னையில்"),
+        ("ka", "[[თბილისი]]ს.", "თბილისის"),
+        ("ko", "[[서울]]에서", "서울"),
         ("zh-Hans", "[[北京]]abc", "北京"),
     ],
 )
@@ -86,7 +89,14 @@ def test_link_trails(tmp_path, language, wikitext, anchor):
 
 
 @pytest.mark.parametrize(
-    ("language", "template"), [("ru", "Многозначность"), ("ja", "曖昧さ回避"), ("fr", "Patronymie")]
+    ("language", "template"),
+    [
+        ("ru", "Многозначность"),
+        ("ja", "曖昧さ回避"),
+        ("fr", "Patronymie"),
+        ("fr", "Unités homonymes"),
+        ("tr", "Sayılar (anlam ayrımı)"),
+    ],
 )
 def test_disambiguation_templates(tmp_path, language, template):
     (found,) = wiki(tmp_path, language, "", page("A", "{{" + template + "}}\n* [[A (b)]]"))
