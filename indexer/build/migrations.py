@@ -79,6 +79,8 @@ def migrate(source: Path, target: Path) -> None:
             segments = [change.segment, *(change.another_segment() for _ in manifest.segments[1:])]
             with closing(Index(folder, manifest)) as old:
                 converted = STEPS[manifest.format_version](old, segments)
+            # Windows can't delete the old files while they are mapped.
+            del old
             for name, segment in zip(manifest.segments, segments, strict=True):
                 for path in filter(Path.is_file, (folder / name).rglob("*")):
                     _carry_over(path, segment / path.relative_to(folder / name))

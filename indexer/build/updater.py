@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from indexer.store.entity import Entity, Name
 from indexer.store.index import Index
 from indexer.store.manifest import FORMAT_VERSION, LAYERED_VERSION, read_manifest
 from indexer.store.schema import LINK_VECTORS, Kind, Space
-from indexer.store.transaction import transaction
+from indexer.store.transaction import Transaction, transaction
 from indexer.text.bags import Bags
 from indexer.text.folding import name_key, tidy
 from indexer.text.titles import canonical_title
@@ -55,21 +56,23 @@ def update(folder: Path, changes: Changes, heap: str = DEFAULT_HEAP) -> dict[str
     if is_old:
         migrate(folder, folder)
     with transaction(folder) as change:
-        index = Index.open(folder)
-        try:
-            delta = _Delta(index)
-            delta.apply(changes)
-            kept = index.manifest.segments[: delta.take_in_small_deltas()]
-            write_segment(change.segment, change.scratch, delta.descriptions(), [folder / name for name in kept])
-            append_array(change.segment, "hidden_rows", sorted(delta.hidden))
-        finally:
-            index.close()
-        counts = dict(index.manifest.counts)
-        counts["entities"] += delta.done["added"] - delta.done["removed"]
-        segments, version = [*kept, change.segment.name], LAYERED_VERSION if len(kept) > 1 else FORMAT_VERSION
-        columns = changes.columns.added_to(index.manifest.columns)
-        manifest = replace(index.manifest, segments=segments, counts=counts, columns=columns, format_version=version)
-        change.commit(manifest)
+        return _commit_delta(change, changes)
+
+
+def _commit_delta(change: Transaction, changes: Changes) -> dict[str, int]:
+    """The index's files are unmapped on return. Until then, Windows could not delete the replaced deltas."""
+    with closing(Index.open(change.folder)) as index:
+        delta = _Delta(index)
+        delta.apply(changes)
+        kept = index.manifest.segments[: delta.take_in_small_deltas()]
+        write_segment(change.segment, change.scratch, delta.descriptions(), [change.folder / name for name in kept])
+        append_array(change.segment, "hidden_rows", sorted(delta.hidden))
+    counts = dict(index.manifest.counts)
+    counts["entities"] += delta.done["added"] - delta.done["removed"]
+    segments, version = [*kept, change.segment.name], LAYERED_VERSION if len(kept) > 1 else FORMAT_VERSION
+    columns = changes.columns.added_to(index.manifest.columns)
+    manifest = replace(index.manifest, segments=segments, counts=counts, columns=columns, format_version=version)
+    change.commit(manifest)
     return dict(delta.done)
 
 

@@ -1,3 +1,4 @@
+import ctypes
 import json
 import os
 import shutil
@@ -14,6 +15,8 @@ from indexer.store.index import Index
 from indexer.store.manifest import MANIFEST_NAME, read_manifest
 from linker.api import Linker
 from tests.indexing import answer, contents, entity, leftovers, links, write_dump
+
+IS_WINE = os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 @pytest.fixture
@@ -46,11 +49,17 @@ def test_each_field_is_searchable(folder):
     assert [[index.label(row).id for row in rows] for rows in hits] == [["1"]] * len(words)
 
 
-def test_names_full_of_syntax_are_only_text(tmp_path):
+def test_names_full_of_syntax_are_only_text(folder):
     names = ["AC/DC", "C++", '"', "*", "OR", "a'); DROP TABLE entries; --", "😀 Inc", "x" * 2000, "#1", "50%25"]
-    folder = tmp_path / ("it's [a] folder" if os.name == "nt" else "it's [a] *folder?")
     build(folder, Sources(entries=[Entry(name, str(number)) for number, name in enumerate(names)]))
     assert [list(links(folder, name)) for name in names] == [[str(number)] for number in range(len(names))]
+
+
+@pytest.mark.skipif(IS_WINE, reason="Wine 8 lacks a call with which DuckDB lists a folder whose path has a bracket.")
+def test_a_path_full_of_syntax_is_only_a_path(tmp_path):
+    folder = tmp_path / ("it's [a] folder" if os.name == "nt" else "it's [a] *folder?")
+    build(folder, Sources(entries=[Entry("Acme")]))
+    assert list(links(folder, "Acme")) == ["Acme"]
 
 
 def test_rows_stay_in_order_when_lucene_has_to_merge(folder, monkeypatch):
