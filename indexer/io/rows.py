@@ -1,6 +1,6 @@
 """The one reader of rows, whatever the table's format.
 
-`read_rows` gives the filled rows by heading, `read_grid` every cell by position, and `read_parts` rows with no header.
+`read_rows` gives the filled rows by heading, `read_grid` every cell by position, and `read_lists` rows with no header.
 A bad row is yielded as an error, so that a caller may report it and read on. A bad file raises one.
 """
 
@@ -108,6 +108,24 @@ def read_grid(
 
     headings = list(map(shown_text, filled(Cells("", header)).values))
     return Grid(headings, (row if isinstance(row, InputError) else filled(row) for row in rows))
+
+
+def read_lists(path: Path, encoding: str, file_format: str = "") -> Iterator[Iterator[Cells]]:
+    """The filled rows of each table of several columns. A bad row is raised.
+
+    A sheet of one column holds notes. It is given only if there is no other, for the caller to report.
+    """
+    notes, has_table = [], False
+    for sheet, part in read_parts(path, encoding, file_format):
+        rows = (row for row in raising(part) if not all(map(is_blank, row.values)))
+        head = list(islice(rows, HEADER_SEARCH_ROWS))
+        if sheet and all(sum(not is_blank(value) for value in row.values) == 1 for row in head):
+            notes.append(chain(head, rows))
+        else:
+            has_table = True
+            yield chain(head, rows)
+    if not has_table:
+        yield from notes
 
 
 def read_parts(

@@ -7,8 +7,8 @@ from typing import Any
 
 from indexer.io.cells import Cells, cell_text, heading_key
 from indexer.io.delimited import HEADER_SEARCH_ROWS
-from indexer.io.errors import InputError, raising
-from indexer.io.rows import JSON_FORMATS, read_parts, table_format
+from indexer.io.errors import InputError
+from indexer.io.rows import JSON_FORMATS, read_lists, table_format
 from indexer.records import Anchor
 
 # The earlier heading wins, so `alias, name` and `name, title` both read as meant.
@@ -19,8 +19,7 @@ _TARGET_HEADINGS = ("id", "title", "target", "entity", "link", "name")
 def read_names(path: Path, encoding: str = "utf-8") -> Iterator[Anchor]:
     """Stream a list in any table format, with or without a header."""
     has_keys = table_format(path) in (*JSON_FORMATS, "parquet")
-    for _, part in read_parts(path, encoding):
-        rows = (row for row in raising(part) if _filled(row.values))
+    for rows in read_lists(path, encoding):
         head = list(islice(rows, HEADER_SEARCH_ROWS))
         if has_keys and head and not _header_columns(head[0].values):
             found = ", ".join(map(repr, head[0].values[:12]))

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from indexer.io.cells import shown_text
 from indexer.io.errors import InputError, KblinkError, raising
+from indexer.io.files import format_suffix
 from indexer.io.lines import read_lines
 from indexer.io.row_writing import BINARY_FORMATS
-from indexer.io.rows import read_parts, table_format
+from indexer.io.rows import read_lists, table_format
 from indexer.text.folding import tidy
 from linker.core.records import Mention
 
@@ -20,13 +22,13 @@ _JSON_OPENING = re.compile(r"\{|\[\s*(?:\{|$)")
 
 def filled_rows(path: Path, encoding: str) -> Iterator[tuple[str, list[str]]]:
     """The place and tidy cells of each row that is not empty, up to its last filled cell."""
-    for _, part in read_parts(path, encoding, "" if table_format(path) in BINARY_FORMATS else "lines"):
-        for row in raising(part):
-            cells = [tidy(shown_text(value)) for value in row.values]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and not cells[0].startswith("# "):
-                yield row.place, cells
+    is_table = format_suffix(path) == ".csv" or table_format(path) in BINARY_FORMATS
+    for row in chain.from_iterable(read_lists(path, encoding, "" if is_table else "lines")):
+        cells = [tidy(shown_text(value)) for value in row.values]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not cells[0].startswith("# "):
+            yield row.place, cells
 
 
 def holds_json(path: Path, encoding: str) -> bool:

@@ -1,5 +1,6 @@
 import io
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,6 +63,22 @@ def test_every_layout_gives_the_same_answers(saved, text):
 def test_a_bad_file_is_explained(saved, read, text, message):
     with pytest.raises(InputError, match=message):
         read(saved(text))
+
+
+def test_a_csv_run_may_have_spaces_and_line_breaks_in_its_cells(tmp_path):
+    (path := tmp_path / "run.csv").write_bytes(b'Query ID,link,name\nquery 1,E1,"Ada\nLind"\n')
+    assert {query: answer.link for query, answer in read_answers(path).items()} == {"query 1": "E1"}
+
+
+def test_a_sheet_of_notes_is_no_part_of_a_run(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported on Monday"])
+    book.save(path := tmp_path / "run.xlsx")
+    with pytest.raises(InputError, match="'Exported on Monday' is not an answer"):
+        read_answers(path)
+    book.create_sheet().append(["a", "E1"])
+    book.save(path)
+    assert read_answers(path)["a"].link == "E1"
 
 
 def test_confidences_have_one_width_and_stay_above_zero(capsys):
