@@ -12,6 +12,7 @@ from indexer.io.rows import read_rows
 from indexer.store.teaching import Mark, Marked
 from indexer.text.folding import tidy
 from linker.core.records import row_document
+from linker.formats.tac_markup import SourceDocument
 
 _YES, _NO = ("x", "yes", "true", "1"), ("", "no", "false", "0")
 _NIL = re.compile(r"NIL\d*")
@@ -26,8 +27,8 @@ type Record = Mapping[str, Any]
 class Lessons:
     """What one call teaches."""
 
-    texts: Mapping[str, str] = field(default_factory=dict)
-    """By id, for output that lacks them."""
+    texts: Mapping[str, str | SourceDocument] = field(default_factory=dict)
+    """By id, for output that lacks them. Its offsets count the markup, if there is any."""
     column: str = ""
     """The one that `match-table` matched."""
     documents: list[Marked] = field(default_factory=list)
@@ -70,8 +71,7 @@ class Lessons:
         """All labelled spans count. Of kblink's own output, only what is confirmed does."""
         name = _text(record.get("id"))
         if "spans" in record:
-            text = self._source(name, record.get("text"))
-            marks = tuple(_mark(text, span) for span in _objects(record, "spans"))
+            text, marks = self._marks(name, record.get("text"), _objects(record, "spans"))
             is_complete = _is_set(record, "complete")
             return Marked(name, text, marks, _is_set(record, "row"), is_complete) if marks or is_complete else None
         answers = _objects(record, "mentions") if "mentions" in record else [record]
@@ -81,13 +81,16 @@ class Lessons:
             return None
         if "mentions" not in record and (self.column or not {"start", "end"} <= record.keys()):
             return self._row(record)
-        text = self._source(name, record.get("source_text"))
-        return Marked(name, text, tuple(_mark(text, {"link": None, **one}) for one in confirmed))
+        return Marked(name, *self._marks(name, record.get("source_text"), [{"link": None, **one} for one in confirmed]))
 
-    def _source(self, name: str, given: Any) -> str:
-        if not isinstance(text := self.texts.get(name) if given is None else given, str):
+    def _marks(self, name: str, given: Any, spans: Sequence[Record]) -> tuple[str, tuple[Mark, ...]]:
+        """The text that the linker reads, and the spans in it."""
+        source = self.texts.get(name)
+        if isinstance(source, SourceDocument) and given in (None, source.source):
+            return source.text, tuple(_mark(source.text, _without_markup(source, span)) for span in spans)
+        if not isinstance(text := source if given is None else given, str):
             raise KblinkError(f"the text of the document {name!r} is missing. Name its file with --docs.")
-        return text
+        return text, tuple(_mark(text, span) for span in spans)
 
     def _row(self, record: Record) -> Marked:
         column = heading_key(self.column or "text")
@@ -111,12 +114,21 @@ def as_record(marked: Marked) -> dict[str, Any]:
     return {"id": marked.id, "text": marked.text, "spans": spans, **flags}
 
 
-def _mark(text: str, span: Record) -> Mark:
+def _offsets(text: str, span: Record) -> tuple[int, int]:
     # pandas writes 9 as 9.0 in a column that has gaps.
     first, last = (re.sub(r"\.0+$", "", _text(span.get(key))) for key in ("start", "end"))
     if not (first.isdecimal() and last.isdecimal() and int(first) < int(last) <= len(text)):
         raise KblinkError(f"{first!r} to {last!r} is no span in {len(text):,} characters. Ends are exclusive.")
-    start, end = int(first), int(last)
+    return int(first), int(last)
+
+
+def _without_markup(markup: SourceDocument, span: Record) -> Record:
+    start, end = markup.to_text(*_offsets(markup.source, span))
+    return {**span, "start": start, "end": end}
+
+
+def _mark(text: str, span: Record) -> Mark:
+    start, end = _offsets(text, span)
     if not (name := tidy(text[start:end])):
         raise KblinkError(f"{start} to {end} holds only spaces. Correct the offsets.")
     if (shown := tidy(_text(span.get("text")))) and shown != name:

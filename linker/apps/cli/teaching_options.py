@@ -34,7 +34,7 @@ def read_lessons(examples: _Files, docs: _Files, column: str, rules: _Files, enc
 
     files = (file for path in docs or () for file in list_files(path))
     documents = raising(read_documents(files, ReadingOptions(encoding=encoding)))
-    lessons = Lessons({one.document.id: one.document.text for one in documents}, column)
+    lessons = Lessons({one.document.id: one.markup or one.document.text for one in documents}, column)
     for path in examples or ():
         lessons.read_examples(path, encoding)
     for path in rules or ():

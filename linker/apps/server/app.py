@@ -1,5 +1,6 @@
 """The server's parts put together, and the socket that it listens on."""
 
+import errno
 import socket
 
 import uvicorn
@@ -58,7 +59,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
+        # Each system words this one differently, and some only number it.
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else str(error.strerror).partition(" (")[0]
         raise KblinkError(f"can't listen on {host!r}, port {port}: {cause}. Give another --host or --port.") from None
     # Without this, an answer's body waits 40 ms for its header to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

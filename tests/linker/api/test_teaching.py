@@ -131,6 +131,13 @@ def test_the_command_reads_each_form_and_its_own_export(index, tmp_path, monkeyp
     assert run(index, "--list-taught").stdout == listed
 
 
+def test_corrections_of_a_web_page_count_its_markup_as_the_output_does(index, tmp_path):
+    (page := tmp_path / "a.html").write_text("<p>To <b>Zork</b> &amp; Sons</p>")
+    (tmp_path / "a.csv").write_text(f"id,start,end,text,link,confirmed\n{page.as_posix()},9,28,Zork & Sons,il,x\n")
+    assert run(index, f"--examples={tmp_path / 'a.csv'}", f"--docs={page}").exit_code == 0
+    assert "example\tZork & Sons\til" in run(index, "--list-taught").stdout
+
+
 def test_offsets_may_be_written_as_pandas_writes_them(index, tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "To Zork", "spans": [{"start": 3.0, "end": 7.0, "link": "il"}]}')
     assert run(index, f"--examples={tmp_path / 'a.jsonl'}").exit_code == 0
