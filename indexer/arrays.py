@@ -30,15 +30,23 @@ def count_within(flags: Flags, first: Ints, stop: Ints) -> Ints:
     return totals[stop] - totals[first]
 
 
+def rolled(flags: Flags, steps: int) -> Flags:
+    """`np.roll` by one step either way, at a fraction of its fixed cost."""
+    return np.concatenate([flags[-steps:], flags[:-steps]])
+
+
 def group_starts(values: NDArray[Any]) -> Ints:
     """Where each run of equal values begins."""
-    changes = np.ones(len(values), bool)
+    changes = np.empty(len(values), bool)
+    changes[:1] = True
     np.not_equal(values[1:], values[:-1], out=changes[1:])
     return changes.nonzero()[0]
 
 
 def group_sizes(starts: Ints, total: int) -> Ints:
-    return np.concatenate([starts[1:], [total]]) - starts
+    stops = np.empty(len(starts), np.int64)
+    stops[:-1], stops[-1:] = starts[1:], total
+    return stops - starts
 
 
 def ranks(owners: Ints) -> Ints:

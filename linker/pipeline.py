@@ -152,8 +152,8 @@ class Pipeline:
         nearest = rows[best_pairs(pairs.mentions, ranking.probabilities, inside, len(batch))[0]]
         is_unsure = np.bincount(pairs.mentions, ranking.probabilities * inside, len(batch)) >= _UNSURE_FROM
         chosen = rows[ranking.choices]
-        shown = np.setdiff1d(np.concatenate([chosen, nearest]), [NO_PAIR])
-        labels = dict(zip(shown.tolist(), self.index.labels(shown), strict=True))
+        shown = list({*chosen.tolist(), *nearest.tolist()} - {NO_PAIR})
+        labels = dict(zip(shown, self.index.labels(np.array(shown, np.int64)), strict=True))
         confidences = ranking.confidences.astype(np.float64).round(4).tolist()
         decisions = [
             Decision(Span(start, end, label.type if label and label.id and not given else guessed), name, label, sure)

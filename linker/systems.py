@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from indexer.io.errors import KblinkError
 from indexer.weights.network import Network
@@ -34,8 +34,14 @@ class System:
 
 def _default(settings: Settings) -> System:
     """A network over all features, for the candidates that a smaller one lets through."""
-    model, screen = DEFAULT_RANKER.load(RankerModel.from_arrays, settings.model), SCREEN.load(Network.from_arrays)
-    ranker = LearnedRanker(model, screen)
+
+    @cache
+    def loaded() -> Ranker:
+        model = DEFAULT_RANKER.load(RankerModel.from_arrays, settings.model)
+        return LearnedRanker(model, SCREEN.load(Network.from_arrays))
+
+    # An index of own entries never needs the shipped model, while a fault in the user's must show at once.
+    ranker = loaded() if settings.model else lambda batch, pairs: loaded()(batch, pairs)
     return System(fielded_candidates, ranker, ByContext, 0.6, ranks_own_entries=settings.model is not None)
 
 

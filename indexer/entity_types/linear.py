@@ -11,6 +11,8 @@ from indexer.text.hashing import mix
 from indexer.weights.files import Arrays
 from indexer.weights.fitting import quantised
 
+_SALT_STEP = np.uint64(0xD6E8FEB86659FD93)
+
 
 class Features:
     """The binary features of some rows. Each call adds one kind, whose place in the order of calls salts its hashes."""
@@ -19,18 +21,20 @@ class Features:
         self.count = count
         self._salt = salt
         self._rows: list[Ints] = []
-        self._values: list[Hashes] = []
+        self._values: list[NDArray[np.integer | np.bool_]] = []
         self._every_row = np.arange(count)
 
     def add(self, values: NDArray[np.integer | np.bool_], rows: Ints | None = None) -> None:
         """One value for each row, or for each of `rows`, which may repeat."""
-        salt = np.uint64((self._salt + len(self._values) + 1) * 0xD6E8FEB86659FD93 % (1 << 64))
-        self._values.append(values.astype(np.uint64, copy=False) + salt)
+        self._values.append(values)
         self._rows.append(self._every_row if rows is None else rows)
 
     def cells(self, bits: int) -> tuple[Ints, Ints]:
         """The row and column of every feature, in a matrix `2 ** bits` wide."""
-        columns = mix(np.concatenate(self._values)) >> np.uint64(64 - bits)
+        salts = np.arange(self._salt + 1, self._salt + 1 + len(self._values), dtype=np.uint64) * _SALT_STEP
+        values = np.concatenate(self._values, dtype=np.uint64, casting="unsafe")
+        values += salts.repeat(list(map(len, self._values)))
+        columns = mix(values) >> np.uint64(64 - bits)
         return np.concatenate(self._rows), columns.view(np.int64)
 
 
@@ -65,4 +69,4 @@ def softmax(scores: Floats) -> Floats:
 
 def padded(values: NDArray[np.integer | np.bool_]) -> Hashes:
     """A value for each word and then a zero, which position -1 reads as "no word"."""
-    return np.append(values.astype(np.uint64, copy=False), np.uint64(0))
+    return np.concatenate([values, [False]], dtype=np.uint64, casting="unsafe")

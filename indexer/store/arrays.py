@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from indexer.arrays import Ints
+from indexer.arrays import Ints, group_starts
 from indexer.store.schema import ARRAYS
 
 # Windows would otherwise change line ends, and stop at a Ctrl-Z.
@@ -43,19 +43,19 @@ class ArrayFiles:
     """
 
     def __init__(self, segments: Sequence[Path], name: str) -> None:
-        self._dtype, self._files, size = ARRAYS[name], [], 0
+        self._dtype, files, size = ARRAYS[name], [], 0
         for path in filter(Path.exists, (array_path(segment, name) for segment in segments)):
             descriptor = os.open(path, _READ_BYTES)
             weakref.finalize(self, os.close, descriptor)
-            self._files.append((descriptor, size))
+            files.append((descriptor, size))
             size += path.stat().st_size // self._dtype.itemsize
+        self._descriptors, self._firsts = np.array(files, np.int64).reshape(-1, 2).T.copy()
 
     def read(self, starts: Ints, lengths: Ints) -> NDArray[Any]:
         """The values at each start and length, joined. No run may span two segments."""
-        starts, lengths, width = starts[lengths > 0], lengths[lengths > 0], self._dtype.itemsize
-        descriptors, firsts = np.array(self._files, np.int64).reshape(-1, 2).T
-        files = firsts.searchsorted(starts, "right") - 1
-        runs = read_runs(descriptors[files].tolist(), (starts - firsts[files]) * width, lengths * width)
+        starts, lengths, width = starts[used := lengths > 0], lengths[used], self._dtype.itemsize
+        files = self._firsts.searchsorted(starts, "right") - 1
+        runs = read_runs(self._descriptors[files].tolist(), (starts - self._firsts[files]) * width, lengths * width)
         return np.frombuffer(b"".join(runs), self._dtype)
 
 
@@ -78,9 +78,10 @@ class Records:
             if len(missing) > _KEPT_RECORDS:
                 return self._mapped.take(places)
             if len(missing):
-                wanted, repeats = np.unique(places[missing], return_inverse=True)
+                wanted = np.sort(asked := places[missing])
+                wanted = wanted[group_starts(wanted)]
                 read, slots = self._file.read(wanted, np.ones_like(wanted)).view(records.dtype), wanted % _KEPT_RECORDS
-                records[missing] = read[repeats]
+                records[missing] = read.take(wanted.searchsorted(asked))
                 # An interruption between these steps must not leave a record under another's place.
                 self._kept_places[slots] = -1
                 self._kept[slots], self._kept_places[slots] = read, wanted

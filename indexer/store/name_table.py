@@ -58,9 +58,9 @@ def _places(table: Hashes, hashes: Hashes, side: Literal["left", "right"]) -> In
 
 def _stretches(table: Hashes, hashes: Hashes) -> tuple[Ints, Ints]:
     """Where each hash starts and stops in the table. Most are there once or not at all, and need no second search."""
+    if len(hashes) < _FEWEST_IN_STEP or not len(table):
+        return table.searchsorted(hashes), table.searchsorted(hashes, "right")
     stops = _places(table, hashes, "right")
-    if not len(table):
-        return stops, stops
     starts = stops - (table.take(stops - 1, mode="clip") == hashes)
     longer = (table.take(starts - 1, mode="clip") == hashes).nonzero()[0]
     starts[longer] = _places(table, hashes[longer], "left")

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.arrays import Flags, Ints
+from indexer.arrays import Flags, Ints, rolled
 from indexer.text.hashing import as_terms
 from indexer.text.lexicon import CONNECTOR_SET, FUNCTION_WORD_SET, common_words
 from indexer.text.tokens import DIGIT, HAN, JOINER, LOWER, PERIOD, SPACE, Tokens
@@ -47,16 +47,16 @@ class NameRuns:
         initials = (tokens.lengths <= 3) & ((tokens.shapes & LOWER) == 0)
         initials &= (tokens.lengths > 1) | ((tokens.gaps[1:] & PERIOD) != 0)
         capitalised = tokens.capitalised & (~self.function | initials)
-        opens_name = np.roll(capitalised & self.joined, -1)
+        opens_name = rolled(capitalised & self.joined, -1)
         by_case = capitalised & (~tokens.sentence_starts | ~self.common | opens_name)
         return np.where(self.caseless, ~self.common & ((tokens.shapes & (DIGIT | HAN)) == 0), by_case)
 
     @cached_property
     def plain(self) -> tuple[Ints, Ints]:
         """The first and stop word of each run, in text order."""
-        continues = self.name_like & self.joined & np.roll(self.name_like, 1)
+        continues = self.name_like & self.joined & rolled(self.name_like, 1)
         first = np.flatnonzero(self.name_like & ~continues)
-        stop = np.flatnonzero(self.name_like & ~np.roll(continues, -1)) + 1
+        stop = np.flatnonzero(self.name_like & ~rolled(continues, -1)) + 1
         return first[stop - first <= LONGEST_RUN], stop[stop - first <= LONGEST_RUN]
 
     @cached_property

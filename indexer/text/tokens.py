@@ -108,11 +108,11 @@ class Tokens:
     @cached_property
     def owners(self) -> Ints:
         """Which text each word is in."""
-        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
+        return np.arange(len(self.bounds) - 1).repeat(self.bounds[1:] - self.bounds[:-1])
 
     @cached_property
     def lengths(self) -> Ints:
-        return np.diff(self._letter_offsets)
+        return self._letter_offsets[1:] - self._letter_offsets[:-1]
 
     @cached_property
     def words(self) -> Hashes:
@@ -133,7 +133,7 @@ class Tokens:
     @cached_property
     def _unions(self) -> NDArray[np.uint16]:
         line_ends = np.flatnonzero((self.codes == ord("\n")) | (self._kinds == BREAK))
-        line_lengths = np.diff(line_ends, prepend=0)
+        line_lengths = line_ends - np.concatenate([[0], line_ends[:-1]])
         kinds = self._kinds.copy()
         kinds[line_ends[(line_lengths < _WRAPPED_LINE[0]) | (line_lengths > _WRAPPED_LINE[1])]] |= BREAK
         edges = np.zeros(2 * len(self) + 1, np.int64)

@@ -4,9 +4,8 @@ A vector is the sum of its terms' vectors, which `tools/train/topics.py` learns 
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ from indexer.text.bags import Bags
 from indexer.text.hashing import TERM_BITS, as_terms
 from indexer.text.tokens import Tokens
 from indexer.weights.files import Weights
+from indexer.weights.sparse_rows import SparseRows
 
 TOPICS = Weights(Path(__file__).with_name("topics.npz"), inputs=("words", "opening", "name", "kind", "neighbours"))
 FORMAT_1_TOPICS = {"topics": "e0d0072941ef0fd6"}
@@ -59,17 +59,15 @@ class Vocabulary:
     def rows(self, terms: Ints) -> NDArray[np.uint16]:
         return self._rows.take(terms)
 
-    def matrix(self, bags: Bags, count: int) -> Any:
+    def sparse_rows(self, bags: Bags, count: int) -> SparseRows:
         """A sparse row for each of `count` bags, which must be in bag order. Its length is below one."""
-        from scipy.sparse import csr_array
-
         numbers = self.rows(bags.terms)
         places = (numbers > 0).nonzero()[0]
         known = bags.where(places)
         lengths = np.sqrt(np.bincount(known.owners, known.weights**2, count) + 1).astype(np.float32)
-        offsets = np.searchsorted(known.owners, np.arange(count + 1))
+        offsets = known.owners.searchsorted(np.arange(count + 1))
         weights = known.weights / lengths[known.owners]
-        return csr_array((weights, numbers.take(places).astype(np.int32) - 1, offsets), (count, len(self.terms)))
+        return SparseRows(weights, numbers.take(places).astype(np.int32) - 1, offsets, len(self.terms))
 
 
 @cache
@@ -80,4 +78,4 @@ def _model() -> tuple[Vocabulary, Floats]:
 def topics(parts: Sequence[Bags], count: int) -> Floats:
     """A vector for each of `count` things, from a bag in each part. It is zero where no term is known."""
     vocabulary, vectors = _model()
-    return np.sum([vocabulary.matrix(bags, count) @ vectors for bags in parts], axis=0)
+    return reduce(np.add, (vocabulary.sparse_rows(bags, count).times(vectors) for bags in parts))

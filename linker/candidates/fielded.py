@@ -26,6 +26,7 @@ _KEY_FIELDS, _FIELD_BOOSTS = (Field.ANCHORS, Field.RESERVED, Field.VARIANTS), (1
 _BOOSTS = np.outer([_FORM_BOOSTS[form] for form in Form], _FIELD_BOOSTS).round(2).tolist()
 _NEXT_NAME_BOOSTS = {Field.CONTEXT: 6.0, Field.FACTS: 1.0}
 _VARIANT_KINDS = Kind.CORE | Kind.ACRONYM | Kind.SHORT
+_IS_WHOLE = ~np.isin(list(Form), (Form.FRONT, Form.BACK))
 # "Amherst, New Hampshire" and "Amherst in western Massachusetts"
 _WORDS_TO_NEXT_NAME = 2
 
@@ -63,9 +64,9 @@ def fielded_queries(batch: Batch) -> list[str]:
 
 def _matching_fields(forms: Forms) -> Flags:
     """For each mention and form, which `_KEY_FIELDS` hold its key. A clause costs time even if it matches nothing."""
-    kinds, is_part = forms.kinds, np.isin(list(Form), (Form.FRONT, Form.BACK))
+    kinds = forms.kinds
     anchors = (forms.links > 0) | (kinds & GIVEN_KINDS > 0)
-    return np.stack([anchors, kinds & Kind.RESERVED > 0, (kinds & _VARIANT_KINDS > 0) & ~is_part], axis=2)
+    return np.stack([anchors, kinds & Kind.RESERVED > 0, (kinds & _VARIANT_KINDS > 0) & _IS_WHOLE], axis=2)
 
 
 def _query(clauses: list[str], core: list[str], head: list[str], next_name: list[str]) -> str:

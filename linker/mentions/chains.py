@@ -109,7 +109,7 @@ def find_heads(
     heads.rivals[:] = np.bincount(mentions, minlength=len(first))
     for mention, name in zip(chosen.tolist(), tokens.strings(heads.first[chosen], heads.stop[chosen]), strict=True):
         heads.names[mention], heads.words[mention] = " ".join(name.split()), folded_words(name)
-    for mention in np.flatnonzero(np.isin(first, list(regions))).tolist():
+    for mention in np.flatnonzero(np.isin(first, list(regions))).tolist() if regions else ():
         if len(keys[mention]) <= _LONGEST_REGION_ABBREVIATION:
             heads.first[mention], heads.stop[mention] = first[mention], stop[mention]
             heads.names[mention], heads.relations[mention] = own.names[mention], Relation.STATE
@@ -162,6 +162,8 @@ def _sharing_an_end(tokens: Tokens, names: _FullNames, wanted: Hashes) -> tuple[
 
 def _holding_role(tokens: Tokens, names: _FullNames, owners: Ints, words: list[list[str]]) -> tuple[Ints, Ints, Ints]:
     roles = np.flatnonzero([bool(name) and name[-1] in TITLES and len(without_titles(name)) == 1 for name in words])
+    if not len(roles):
+        return roles, roles, roles
     holders = np.flatnonzero((names.roles >= 0) & names.is_plain)
     wanted = owned(string_hashes([words[at][-1] for at in roles.tolist()]), owners[roles])
     askers, found = _join(wanted, owned(tokens.words[names.roles[holders]], tokens.owners[names.first[holders]]))
@@ -177,6 +179,8 @@ def _spelling_out(
             for mention, key in zip(mentions, keys, strict=True)
         ]
     )
+    if not len(short):
+        return short, short, short
     wanted = owned(string_hashes([keys[at][0] for at in short.tolist()]), owners[short])
     askers, options = _join(wanted, owned(tokens.initials(names.first), tokens.owners[names.first]))
     distinct, numbers = np.unique(options, return_inverse=True)

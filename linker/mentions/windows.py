@@ -3,6 +3,8 @@
 The axes are (mention, column). The columns go outwards: just before the mention, just after it, two before, and so on.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from indexer.arrays import Flags, Floats, Ints
@@ -16,6 +18,7 @@ def around(first: Ints, stop: Ints, lowest: Ints, end: Ints, reach: int) -> tupl
     return positions, (positions >= lowest[:, None]) & (positions < end[:, None])
 
 
+@lru_cache(1 << 10)
 def nearness(columns: int, half_weight: float) -> Floats:
-    """A weight for each column: 1 beside the mention, and a half at the distance `half_weight`."""
+    """A weight for each column: 1 beside the mention, and a half at the distance `half_weight`. Read only."""
     return (half_weight / (half_weight + np.arange(columns) // 2)).astype(np.float32)

@@ -13,8 +13,9 @@ from indexer.text.tokens import Tokens
 _ROWS = [line.split("\t") for line in (files(__package__) / "regions.tsv").read_text("utf-8").splitlines()]
 ABBREVIATIONS = [(short, name) for name, shorts in _ROWS for short in shorts.split()]
 """Those of prose, each with its region."""
-# Only after a comma and in their own case, since most of them are also words.
-_IN_PROSE = re.compile(rf",\s?({'|'.join(re.escape(short.rstrip('.')) for short, _ in ABBREVIATIONS)})(?![\w'’-])")
+_ANY_ABBREVIATION = "|".join(re.escape(short.rstrip(".")) for short, _ in ABBREVIATIONS)
+# Only after a comma and in their own case, since most of them are also words. The look at the capital saves time.
+_IN_PROSE = re.compile(rf",\s?(?=[A-Z])({_ANY_ABBREVIATION})(?![\w'’-])")
 
 
 def region_names(abbreviation: str) -> list[str]:

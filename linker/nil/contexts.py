@@ -73,7 +73,7 @@ def contexts_of(batch: Batch, mentions: Ints) -> list[Context]:
         of_names = window_vectors(names, space.rarities.take(space.rows(names)) * is_other, _HALF_WEIGHT_NAMES)
         entries = np.hstack([entries, of_names | _IS_NAME << _WEIGHT_BITS])
 
-    wide, near = (unit_rows(weights @ space.vectors) for weights in space.topic_weights(rows, kept))
+    wide, near = (unit_rows(weights.times(space.vectors)) for weights in space.topic_weights(rows, kept))
     types = (batch.type_views[mentions, 0] + batch.type_views[mentions, 2]) / 2
     fullness = np.sqrt(np.count_nonzero(inside, axis=1, keepdims=True) / (2 * WINDOW_WORDS))
     topics = (np.hstack([wide, near, types, fullness], dtype=np.float32) * _FULL_TOPIC).astype(_TOPIC)

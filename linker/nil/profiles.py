@@ -91,7 +91,7 @@ def _chains(batch: Batch, decisions: Sequence[Decision]) -> dict[tuple[int, str]
 def _rarities(names: list[str]) -> list[tuple[float, float, float]]:
     """Of each name's first word, its last word, and all its words together."""
     space, tokens = shipped_term_space(), Tokens(names)
-    rarities = np.pad(space.rarities[space.rows(tokens.terms)], (0, 1)) / UNSEEN
+    rarities = np.concatenate([space.rarities[space.rows(tokens.terms)], [0]]) / UNSEEN
     first, stop = tokens.bounds[:-1], tokens.bounds[1:]
     together = np.sqrt(np.bincount(tokens.owners, rarities[:-1] ** 2, len(names)))
     ends = [(rarities[words] * (stop > first)).tolist() for words in (first, stop - 1)]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.arrays import Flags, Floats, offsets_of
+from indexer.weights.sparse_rows import SparseRows
 from indexer.weights.topics import Vocabulary
 from linker.mentions.windows import nearness
 from linker.models import NIL_TERMS
@@ -31,17 +32,15 @@ class TermSpace(Vocabulary):
     def save(self) -> None:
         NIL_TERMS.save({"terms": self.terms, "rarities": self.rarities, "vectors": self.vectors.astype(np.int8)})
 
-    def topic_weights(self, rows: NDArray[Any], kept: Flags) -> list[Any]:
+    def topic_weights(self, rows: NDArray[Any], kept: Flags) -> list[SparseRows]:
         """Sparse matrices that sum the vectors over each window: over its whole width, and over its nearest words."""
-        from scipy.sparse import csr_array
-
         kept = kept & (rows > 0) & (rows < len(self.vectors))
         matrices = []
         for reach, half_weight in ((WINDOW_WORDS, _HALF_WEIGHT_WIDE), (_NEAR_WORDS, _HALF_WEIGHT_NEAR)):
             used = kept[:, : 2 * reach]
-            weights = np.broadcast_to(nearness(used.shape[1], half_weight), used.shape)[used]
-            columns, offsets = rows[:, : 2 * reach][used], offsets_of(np.count_nonzero(used, axis=1))
-            matrices.append(csr_array((weights, columns, offsets), (len(rows), len(self.vectors))))
+            weights = nearness(used.shape[1], half_weight).take(used.nonzero()[1])
+            columns, offsets = rows[:, : 2 * reach][used], offsets_of(used.sum(axis=1))
+            matrices.append(SparseRows(weights, columns, offsets, len(self.vectors)))
         return matrices
 
 

@@ -108,7 +108,9 @@ def collect(index: Index) -> tuple[Ints, Links]:
     vocabulary = topics.Vocabulary(terms)
 
     def stacked(chunks: list[tuple[list[Bags], int]]) -> Any:
-        return sparse.vstack([sum(vocabulary.matrix(bags, size) for bags in parts) for parts, size in chunks], "csr")
+        return sparse.vstack(
+            [sum(vocabulary.sparse_rows(bags, size).matrix() for bags in parts) for parts, size in chunks], "csr"
+        )
 
     offsets = np.cumsum([0, *(count for _, _, count in contexts)])
     return terms, Links(

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import starmap
 from operator import mul
 
 import numpy as np
@@ -21,6 +22,9 @@ IMPOSSIBLE = -99.0
 Counts = dict[str, dict[str, int]]
 """How often each outcome was seen in each context."""
 
+type Sound = tuple[str, str]
+"""A syllable's initial and final."""
+
 _EDGE = "$"
 _LETTERS = 27
 _CHUNKS_TRIED = 40
@@ -32,12 +36,14 @@ _USUAL_USES = 100
 _INITIAL = re.compile("[zcs]h|[^aeiou]?")
 
 
-def _initial_and_final(character: str) -> tuple[str, str]:
+@cache
+def _initial_and_final(character: str) -> Sound:
     sound = syllable(character)
     cut = _INITIAL.match(sound).end()  # type: ignore[union-attr]
     return sound[:cut], sound[cut:]
 
 
+@lru_cache(1 << 10)
 def places(part: str) -> list[tuple[str, str]]:
     """Each character with the sound that follows it, which decides where its letters end."""
     return list(zip(part, [*(_initial_and_final(character)[0] for character in part[1:]), _EDGE], strict=True))
@@ -50,9 +56,12 @@ def chunk_contexts(character: str, following: str) -> tuple[str, ...]:
 
 def chunk_letters(character: str, chunk: str) -> Iterator[tuple[tuple[str, ...], str]]:
     """A chunk letter by letter, so that one never seen with this syllable is still judged by its sound."""
-    initial, final = _initial_and_final(character)
-    for at, letter in enumerate(chunk + _EDGE):
-        yield ((f">{chunk[at - 1]}", f">{chunk[at - 1]}{at == 1:d}{final}") if at else (f"<{initial}",)), letter
+    sound = _initial_and_final(character)
+    return ((_letter_contexts(sound, chunk[:at]), letter) for at, letter in enumerate(chunk + _EDGE))
+
+
+def _letter_contexts(sound: Sound, before: str) -> tuple[str, ...]:
+    return (f">{before[-1]}", f">{before[-1]}{len(before) == 1:d}{sound[1]}") if before else (f"<{sound[0]}",)
 
 
 def word_letters(word: str) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -68,6 +77,8 @@ class SpellingModel:
         self._total = cache(lambda context: sum(counts[context].values()))
         self._letter = cache(lambda contexts, letter: self._smoothed(contexts, letter, 1 / _LETTERS))
         self._chunk = lru_cache(1 << 17)(self._chunk_probability)
+        self._opening = lru_cache(1 << 17)(self._opening_probability)
+        self._by_chance = lru_cache(1 << 15)(lambda word: math.prod(starmap(self._letter, word_letters(word))))
         self._likely = lru_cache(1 << 14)(self._likely_chunks)
         self.odds = lru_cache(1 << 16)(self._odds)
 
@@ -78,8 +89,13 @@ class SpellingModel:
                 probability = (seen.get(outcome, 0) + len(seen) * probability) / (self._total(context) + len(seen))
         return probability
 
+    def _opening_probability(self, sound: Sound, letters: str) -> float:
+        """That a chunk opens so, by `chunk_letters`. Chunks share their openings, and characters their sounds."""
+        last = self._letter(_letter_contexts(sound, before := letters[:-1]), letters[-1])
+        return self._opening(sound, before) * last if before else last
+
     def _chunk_probability(self, place: tuple[str, str], chunk: str) -> float:
-        by_letters = math.prod(self._letter(*step) for step in chunk_letters(place[0], chunk))
+        by_letters = self._opening(_initial_and_final(place[0]), chunk + _EDGE)
         return self._smoothed(chunk_contexts(*place), chunk, by_letters)
 
     def _uses(self, character: str) -> int:
@@ -104,14 +120,13 @@ class SpellingModel:
         """What `odds` weighs, or nothing if the word can't be the part's spelling."""
         if not (word and 0 < len(part) <= LONGEST_PART and len(part) - 1 <= len(word) <= 4 * len(part) + 3):
             return []
-        if self._letter(*next(chunk_letters(part[0], word))) < _UNLIKELY_START:
+        if self._opening(_initial_and_final(part[0]), word[0]) < _UNLIKELY_START:
             return []
         if not (spelled := self._spelled(part, word)):
             return []
-        by_chance = math.prod(self._letter(*step) for step in word_letters(word))
         # Characters that foreign names seldom use suggest that the part is no transliteration at all.
         foreignness = sum(math.log(min(1, (self._uses(character) + 1) / _USUAL_USES)) for character in part)
-        return [math.log(spelled), math.log(by_chance), foreignness, len(part), len(word), 1]
+        return [math.log(spelled), math.log(self._by_chance(word)), foreignness, len(part), len(word), 1]
 
     def _odds(self, part: str, word: str) -> float:
         """The log odds that this word, found among the names of an index, is the part's spelling."""

@@ -125,13 +125,16 @@ class Proposals:
         stands_alone = ~continues[first] & ~continues[stop] & reading.telling_capital[first]
         groups = reading.in_text(self._keys, first)
         uses, word_uses = np.bincount(groups)[groups], np.bincount(reading.word_groups)
+        before = np.zeros((len(inner), len(reading.tokens) + 1), np.int32)
+        np.cumsum(list(inner.values()), axis=1, out=before[:, 1:])
+        inner_counts = count_levels(before.take(stop, axis=1) - before.take(first + 1, axis=1))
         return {
-            **{f"inner {name}": count_levels(count_within(flags, first + 1, stop)) for name, flags in inner.items()},
-            **{f"over {words} words": as_levels(lengths > words) for words in (1, 2, 3, 5)},
+            **{f"inner {name}": counts for name, counts in zip(inner, inner_counts, strict=True)},
+            **{f"over {words} words": (lengths > words) * np.uint8(FULL) for words in (1, 2, 3, 5)},
             "alone elsewhere": count_levels(np.bincount(groups, stands_alone)[groups] - stands_alone),
             "uses": count_levels(uses - 1),
             "first word's share": as_levels(uses / word_uses[reading.word_groups[first]]),
             "last word's share": as_levels(uses / word_uses[reading.word_groups[stop - 1]]),
-            "index has names": as_levels(np.full(len(first), any(breadth))),
-            "index has links": as_levels(np.full(len(first), breadth.link_weight > 0)),
+            "index has names": np.full(len(first), FULL * any(breadth), np.uint8),
+            "index has links": np.full(len(first), FULL * (breadth.link_weight > 0), np.uint8),
         }

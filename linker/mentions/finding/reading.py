@@ -159,7 +159,7 @@ class Reading:
         small = ~self.has_capital & ~self.caseless
         elsewhere = {"capital elsewhere": self.telling_capital, "lower case elsewhere": small}
         return {
-            **{name: flag.view(np.uint8) * np.uint8(FULL) for name, flag in flags.items()},
+            **dict(zip(flags, np.array(list(flags.values())) * np.uint8(FULL), strict=True)),
             **{name: count_levels(np.bincount(groups, flag)[groups] - flag) for name, flag in elsewhere.items()},
         }
 

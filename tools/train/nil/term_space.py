@@ -117,7 +117,7 @@ def trained_space(space: TermSpace, texts: Texts, corpus: Corpus) -> TermSpace:
             kept &= random.random(kept.shape, np.float32) > _DROPPED_WORDS
             for own in (first, stop - 1):
                 kept &= window != rows.take(own, mode="clip")[:, None]
-            yield vstack(space.topic_weights(window, kept)), _loss_gradient
+            yield vstack([part.matrix() for part in space.topic_weights(window, kept)]), _loss_gradient
 
     matrix, _ = next(steps())
     usual_square = np.square(matrix.T @ _loss_gradient(matrix @ space.vectors)).sum(axis=1).mean()
