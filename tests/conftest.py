@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from contextlib import chdir
@@ -61,6 +62,8 @@ def run_command():
 
     def run(name, *arguments, stdin="", **options):
         program = Path(sys.executable).with_name(name)
+        # On Windows, text mode would write \r\n as \r\r\n.
+        stdin = stdin and stdin.replace(os.linesep, "\n")
         return subprocess.run(
             [program, *map(str, arguments)], input=stdin, capture_output=True, text=True, timeout=300, **options
         )
