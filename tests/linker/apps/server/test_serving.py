@@ -59,6 +59,10 @@ def test_updates_are_served_at_once_and_old_generations_let_go(serving, changeab
             finished = True
         for asker in askers:
             asker.result()
+        # Windows deletes only what was let go. The server held one old delta during the last update.
+        assert len(list(changeable_index.glob("segment-*"))) <= 3
+        if sys.platform != "linux":
+            return
         process = psutil.Process()
         held = " ".join(one.path for one in [*process.memory_maps(), *process.open_files()])
         segments = set(re.findall(rf"{re.escape(str(changeable_index))}/(segment-\w+)", held))
