@@ -10,7 +10,6 @@ from typing import TextIO
 
 from indexer.io.cells import SURROGATE
 from indexer.io.errors import InputError
-from indexer.io.files import STANDARD_INPUT as STANDARD_INPUT
 from indexer.io.files import open_text, wrong_encoding
 
 MAX_CELL_CHARACTERS = 10_000_000

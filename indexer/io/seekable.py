@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from indexer.io.errors import InputError
-from indexer.io.files import COMPRESSION_SUFFIXES, open_bytes
-from indexer.io.lines import STANDARD_INPUT
+from indexer.io.files import COMPRESSION_SUFFIXES, STANDARD_INPUT, open_bytes
 
 MAX_UNPACKED_BYTES = 1 << 30
 

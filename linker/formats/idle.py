@@ -3,11 +3,10 @@
 import queue
 import threading
 from collections.abc import Iterable, Iterator
-from typing import Any
+from contextlib import suppress
 
 _IDLE_SECONDS = 0.02
 _READ_AHEAD = 32
-_END = object()
 
 
 def with_idle_marks[Item](items: Iterable[Item]) -> Iterator[Item | None]:
@@ -15,30 +14,24 @@ def with_idle_marks[Item](items: Iterable[Item]) -> Iterator[Item | None]:
 
     A thread reads, because a pipe with bytes waiting may still lack the end of its document.
     """
-    waiting: queue.Queue[Any] = queue.Queue(_READ_AHEAD)
-    threading.Thread(target=_read_into, args=(waiting, items), daemon=True).start()
-    item = waiting.get()
-    while item is not _END:
-        if isinstance(item, _Raised):
-            raise item.error
-        yield item
+    waiting: queue.Queue[Item] = queue.Queue(_READ_AHEAD)
+    faults: list[BaseException] = []
+
+    def read() -> None:
         try:
-            item = waiting.get(timeout=_IDLE_SECONDS)
-        except queue.Empty:
+            for item in items:
+                waiting.put(item)
+        except BaseException as error:
+            faults.append(error)
+        waiting.shutdown()
+
+    threading.Thread(target=read, daemon=True).start()
+    with suppress(queue.ShutDown):
+        while True:
+            yield waiting.get()
+            with suppress(queue.Empty):
+                while True:
+                    yield waiting.get(timeout=_IDLE_SECONDS)
             yield None
-            item = waiting.get()
-
-
-class _Raised:
-    def __init__(self, error: BaseException) -> None:
-        self.error = error
-
-
-def _read_into(waiting: queue.Queue[Any], items: Iterable[Any]) -> None:
-    try:
-        for item in items:
-            waiting.put(item)
-    except BaseException as error:
-        waiting.put(_Raised(error))
-    else:
-        waiting.put(_END)
+    if faults:
+        raise faults[0]

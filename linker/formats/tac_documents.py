@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from indexer.io.errors import InputError, raising
-from indexer.io.files import COMPRESSION_SUFFIXES, list_files, walk
-from indexer.io.lines import STANDARD_INPUT, check_decoded, open_records, too_long
+from indexer.io.files import COMPRESSION_SUFFIXES, STANDARD_INPUT, list_files, walk
+from indexer.io.lines import check_decoded, open_records, too_long
 from indexer.text.folding import tidy
 from linker.core.records import MAX_DOCUMENT_CHARACTERS
 from linker.formats.tac_markup import SourceDocument

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from indexer.io.errors import InputError, KblinkError
-from indexer.io.lines import STANDARD_INPUT, read_lines
+from indexer.io.files import STANDARD_INPUT
+from indexer.io.lines import read_lines
 from linker.api import Linker
 from linker.apps.cli.common import DEFAULT_INDEX, EncodingOption, TextCommand, command, say
 from linker.apps.cli.linking_options import with_linker_opener

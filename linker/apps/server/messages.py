@@ -13,12 +13,12 @@ from starlette.responses import Response
 from starlette.types import Message
 
 
-def json_response(content: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY), status, headers, "application/json")
+def json_response(content: Any, status: int = 200) -> Response:
+    return Response(orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY), status, media_type="application/json")
 
 
-def refusal(status: int, problem: str, headers: Mapping[str, str] | None = None) -> Response:
-    return json_response({"detail": problem}, status, headers)
+def refusal(status: int, problem: str) -> Response:
+    return json_response({"detail": problem}, status)
 
 
 def refuse_above(limit: int, count: int, things: str) -> None:
