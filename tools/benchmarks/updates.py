@@ -1,10 +1,9 @@
-"""The time of update-kb, and whether an updated index answers as a rebuilt one."""
+"""Whether an updated index answers as a rebuilt one."""
 
 import os
 import random
 import shutil
 import statistics
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,11 +20,8 @@ from indexer.sources.tac_kb import read_tac_kb
 from linker.api import Linker, link_queries
 from linker.core.records import Mention
 from tools.benchmarks.corpus import REAL, write_corpus
-from tools.benchmarks.cost import cost_of
-from tools.data.sets import ENGLISH_SETS, ROOT, command_line, index_folder, load_set
+from tools.data.sets import ENGLISH_SETS, ROOT, index_folder, load_set
 from tools.printing import print_table
-
-_TIMED_RUNS = 3
 
 Change = tuple[str, Entry | None]
 """An id, and its new entry or nothing."""
@@ -48,12 +44,11 @@ def main(
         kb = {entry.id: entry for path in list_files(corpus.kb) for entry in read_tac_kb(path)}
         before = _answers(base)
         changes = _changes(kb, before, updates)
-        updated = _linked_copy(base, folder / "updated")
+        updated = linked_copy(base, folder / "updated")
         for commit in range(commits):
             own = changes[commit::commits]
             entries = [entry for _, entry in own if entry]
             update(updated, Changes({"changes": entries}, [entity_id for entity_id, entry in own if not entry]))
-        _print_times(folder, {"Benchmark": base, f"Benchmark after {len(changes):,} updates": updated})
 
         final = filter(None, (kb | dict(changes)).values())
         build(folder / "rebuilt", replace(sources, kb=(), entries=final), workers=workers)
@@ -99,20 +94,6 @@ def _changes(kb: dict[str, Entry], answers: list[Mention], count: int) -> list[C
     return changes + [(entry.id, entry) for entry in added]
 
 
-def _linked_copy(index: Path, target: Path) -> Path:
+def linked_copy(index: Path, target: Path) -> Path:
     """A writer changes no file but the lock, so the others can be shared."""
     return shutil.copytree(index, target, copy_function=os.link, ignore=shutil.ignore_patterns("kblink-index.lock"))
-
-
-def _print_times(folder: Path, indexes: dict[str, Path]) -> None:
-    demo = ROOT / "demo"
-    arguments = [demo / "kb.xml", "--crosswikis", demo / "dictionary.txt", "--index", folder / "demo"]
-    subprocess.run(command_line("index-kb", *arguments), check=True, capture_output=True)
-    (table := folder / "one.csv").write_text("name,description\nZorblat Industries,A maker of anvils\n")
-    seconds = {}
-    for number, (name, index) in enumerate({"Demo": folder / "demo", **indexes}.items()):
-        copies = (_linked_copy(index, folder / f"copy-{number}-{run}") for run in range(_TIMED_RUNS))
-        costs = (cost_of(command_line("update-kb", table, "--index", copy)) for copy in copies)
-        seconds[name] = statistics.median(cost.seconds for cost in costs)
-    rows = ([name, f"{time:.2f}", f"{time / seconds['Demo']:.1f}"] for name, time in seconds.items())
-    print_table(["Index", "Seconds to add one entity", "Times the demo's"], rows)

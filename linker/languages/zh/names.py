@@ -14,6 +14,7 @@ from linker.languages.zh.readings import DIVISIONS, LONGEST_NAME, known_names, r
 from linker.languages.zh.vocabulary import CHINESE
 
 _QUALIFIED_HITS = 8
+_SPELLINGS_FOR_CONTEXT = 16
 
 
 @remembered
@@ -70,7 +71,7 @@ def for_context(index: Index, name: str) -> str:
     if english := known_names(index, [key]).get(key):
         return english[0]
     if len(parts := name_parts(name)) > 1:
-        matches = best_matches(index, islice(readings(index, parts), 1), searches=False)
+        matches = best_matches(index, islice(readings(index, parts, _SPELLINGS_FOR_CONTEXT), 1), searches=False)
         return matches[0].name if matches else name
     rows = named(index, [pinyin_key(key[:-1] if len(key) > 2 and key[-1] in DIVISIONS else key)]).rows
     return plain_name(index, int(rows[0])) if len(rows) else name

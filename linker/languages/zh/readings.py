@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from indexer.arrays import group_starts
@@ -19,6 +19,8 @@ DIVISIONS = "市省县州区"
 """Lists give places with one of these at the end, which texts often leave out."""
 _ENGLISH_DIVISION = re.compile(" (?:Province|Prefecture|County|District)$")
 _SPELLINGS = 1_000
+# The parts of a name share the keys that are tried and the words that are searched for.
+_SPELLINGS_OF_A_PART = 150
 _READINGS = 3
 # About one Chinese name in 150 has a given syllable at a given place.
 _SYLLABLE_EVIDENCE = 5.0
@@ -29,22 +31,23 @@ _LONGEST_ROMANISED = 5
 _PREFIXES = "北南东西中新上下大圣古副绿红黑白黄"
 
 
-def readings(index: Index, parts: list[str]) -> Iterator[Reading]:
-    """`parts` are those of `name_parts`."""
+def readings(index: Index, parts: list[str], spellings: int = 0) -> Iterator[Reading]:
+    """`parts` are those of `name_parts`. `spellings` limits the guesses for each."""
     if len(parts) > MOST_PIECES or sum(map(len, parts)) > LONGEST_NAME:
         return
     *leading, last = parts
-    front = [replace(sound_piece(part), optional=at > 0) for at, part in enumerate(leading)]
-    yield [*front, sound_piece(last)]
+    sound = partial(sound_piece, spellings=spellings or (_SPELLINGS_OF_A_PART if leading else _SPELLINGS))
+    front = [replace(sound(part), optional=at > 0) for at, part in enumerate(leading)]
+    yield [*front, sound(last)]
     if len(parts) > 2:
         # A Spanish name is usually known without its second surname.
-        yield [*front[:-1], sound_piece(leading[-1]), replace(sound_piece(last), optional=True)]
+        yield [*front[:-1], sound(leading[-1]), replace(sound(last), optional=True)]
     if not last.isascii():
         yield from ([*front, *cut] for cut in _cuts(index, last) if len(front) + len(cut) <= MOST_PIECES)
 
 
 @lru_cache(1 << 9)
-def sound_piece(part: str) -> Piece:
+def sound_piece(part: str, spellings: int = _SPELLINGS) -> Piece:
     if part.isascii():
         return Piece({part: NAME_EVIDENCE if len(part) > 1 else 3.0})
     known = {}
@@ -53,7 +56,7 @@ def sound_piece(part: str) -> Piece:
         evidence = _SYLLABLE_EVIDENCE * len(part)
         known = {usual: evidence} | dict.fromkeys(others, evidence + _UNUSUAL_READING)
     model = shipped_model()
-    return Piece(known, model.spellings(part, _SPELLINGS), lambda word: model.odds(part, word) + _SPELLING_EVIDENCE)
+    return Piece(known, model.spellings(part, spellings), lambda word: model.odds(part, word) + _SPELLING_EVIDENCE)
 
 
 def known_names(index: Index, keys: list[str]) -> dict[str, list[str]]:
