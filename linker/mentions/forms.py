@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from indexer.arrays import Floats, Ints
 from indexer.store.index import Index
-from indexer.store.schema import GIVEN_KINDS, Space
+from indexer.store.schema import GIVEN_KINDS, NAMING, Space
 from indexer.text.standard import spelt_out
 from indexer.text.variants import bare_words, core_words, loose_key, short_form
 
 _MOST_DROPPED_WORDS = 4
 _LINKS_OF_A_SURE_SPELLING = 20
+_FAR_BETTER = 3
 
 
 class Form(IntEnum):
@@ -73,15 +74,18 @@ class Forms:
 
 
 def usual_words(index: Index, names: list[list[str]]) -> list[list[str]]:
-    """A name that the index does not know has its abbreviations spelt out, if it then does: `Leeds Utd`."""
+    """A name has its abbreviations spelt out if the index knows it far better so: `Leeds Utd`."""
     tried = {
         at: full for at, words in enumerate(names) if len(words) > 1 and (full := list(map(spelt_out, words))) != words
     }
     if not tried:
         return names
     keys = ["".join(words) for at, full in tried.items() for words in (names[at], full)]
-    written, spelt = np.bincount(index.look_up(Space.KEY, keys).owners, minlength=len(keys)).reshape(-1, 2).T
-    better = dict(compress(tried.items(), (written == 0) & (spelt > 0)))
+    matches = index.look_up(Space.KEY, keys)
+    written, spelt = np.bincount(matches.owners, matches.links + 1, len(keys)).reshape(-1, 2).T
+    is_entry = (matches.kinds & NAMING > 0) & index.in_kb(matches.rows)
+    names_an_entry = np.bincount(matches.owners, is_entry, len(keys))[::2] > 0
+    better = dict(compress(tried.items(), (spelt > _FAR_BETTER * written) & ~names_an_entry))
     return [better.get(at, words) for at, words in enumerate(names)]
 
 

@@ -12,6 +12,12 @@ _LEAST_CHANCE = 0.005
 _ALWAYS_KEPT = 2
 
 
+def have_a_chance(chances: Floats, mentions: Ints, least: float = _LEAST_CHANCE) -> Flags:
+    kept = chances >= least
+    kept[np.argsort(2 * mentions - chances.astype(np.float64))[ranks(mentions) < _ALWAYS_KEPT]] = True
+    return kept
+
+
 class Screening:
     """That of one batch's pairs. It is a `Screen` for `extract`."""
 
@@ -22,7 +28,6 @@ class Screening:
 
     def __call__(self, quick: Features, mentions: Ints) -> Flags:
         chances = softmax_with_none(self._network.scores(quick.names, quick.values), mentions)
-        kept = chances >= _LEAST_CHANCE
-        kept[np.argsort(2 * mentions - chances.astype(np.float64))[ranks(mentions) < _ALWAYS_KEPT]] = True
+        kept = have_a_chance(chances, mentions)
         self.left_out[quick.places] = chances * ~kept
         return kept

@@ -17,15 +17,21 @@ from linker.training.passages import Labelled, Passage
 _TITLES = ("Mr.", "Mr", "Ms.", "Mrs.", "Dr.", "President", "Senator", "Professor", "Sir", "Coach")
 _SUFFIXES = ("Inc", "Inc.", "Corp", "Corp.", "Co", "Ltd", "Plc", "Group", "Company", "Corporation", "AG")
 _TRADES = ("Industries", "Systems", "Resources", "Capital", "Energy", "Financial", "Foods", "Partners", "Media")
-_ABBREVIATIONS = {name: short for short, name in ABBREVIATIONS if short.endswith(".")}
 _POOL_SIZE = 12_000
 # Where nothing describes a famous name, it nearly always means the famous bearer.
 _NAMESAKES, _DESCRIBED_NAMESAKES = 0.025, 0.45
 _STRANGERS = 0.12
+# The share of invented firms that bear the whole name of a person or a place.
+_NAMED_AFTER = 0.3
 _WELL_KNOWN_LINKS = 8
 
 Plan = tuple[Callable[[str], str], Truth]
 """How all mentions of an entity are spelled from its first one on, and what they then mean."""
+
+
+def written_region(region: str, random: Random) -> str:
+    """In full or abbreviated, as it may stand after a town."""
+    return random.choice([region, region, *(short for short, name in ABBREVIATIONS if name == region)])
 
 
 class Disguises:
@@ -65,14 +71,17 @@ class Disguises:
             spell = self._personal if kind == PERSON else self._corporate
             return lambda name: spell(name, is_known), truth
         other = self._random.choice(self._names[kind]) if chance < namesakes else self._invented(kind)
-        short = other.split()[-1 if kind == PERSON else 0]
+        short = other.split()[-1] if kind == PERSON else other.rsplit(maxsplit=self._random.choice((1, 5)))[0]
         return (lambda mention: other if mention == name or " " in mention else short), Truth(other, True)
 
     def _invented(self, kind: str) -> str:
         choice = self._random.choice
         if kind == PERSON:
             return f"{choice(self._names[kind]).split()[0]} {choice(self._names[kind]).split()[-1]}"
-        word = choice(choice(choice(list(self._names.values()))).split())
+        namesake = choice(choice(list(self._names.values())))
+        word = choice(namesake.split())
+        if self._random.random() < _NAMED_AFTER and namesake not in self._names[kind]:
+            return f"{namesake} {choice(_SUFFIXES)}"
         return " ".join(filter(None, (word, choice(("", choice(_TRADES), choice(_TRADES))), choice(_SUFFIXES))))
 
     def _personal(self, name: str, is_known: bool) -> str:
@@ -99,8 +108,7 @@ class Disguises:
 
     def _local(self, name: str) -> str:
         town, _, region = name.partition(", ")
-        is_abbreviated = region in _ABBREVIATIONS and self._random.random() < 0.4
-        return f"{town}, {_ABBREVIATIONS[region]}" if is_abbreviated else name
+        return f"{town}, {written_region(region, self._random)}" if region else name
 
     def _without_region(self, text: str, name: Labelled) -> Labelled:
         """Editors link all of `Eastwick, Oregon`, where a finder marks two names."""

@@ -37,8 +37,8 @@ def link_examples(index: Index, pages: int, seed: int = 0) -> list[Example]:
         page = replace(page, names=names)
         disguised = disguises(page)
         passages = [
-            ("contested", _sampled(_contested(index, page, link_starts), _CONTESTED_PER_PAGE, random)),
-            ("page", _sampled(disguised, _NAMES_PER_PAGE, random)),
+            ("contested", sampled(_contested(index, page, link_starts), _CONTESTED_PER_PAGE, random)),
+            ("page", sampled(disguised, _NAMES_PER_PAGE, random)),
             *(("excerpt", excerpt) for excerpt in excerpts(disguised, random)),
         ]
         examples += [part.example(f"page {page_links['page'][0]}", kind) for kind, part in passages if part.names]
@@ -54,7 +54,7 @@ def excerpts(passage: Passage, random: Random) -> Iterator[Passage]:
         excerpt = passage.cut(bounds[first], bounds[min(first + sentences, len(bounds) - 1)])
         if random.random() < 2 * _RECASED:
             excerpt = excerpt.recased(random.choice((str.lower, str.lower, str.upper)))
-        yield _sampled(excerpt, _NAMES_PER_EXCERPT, random)
+        yield sampled(excerpt, _NAMES_PER_EXCERPT, random)
     if passage.names:
         # A spreadsheet's cell has no context at all.
         yield passage.cut(*random.choice(passage.names)[:2])
@@ -71,6 +71,6 @@ def _contested(index: Index, page: Passage, link_starts: set[int]) -> Passage:
     return replace(page, names=[name for name, kept in zip(links, is_contested, strict=True) if kept])
 
 
-def _sampled(passage: Passage, count: int, random: Random) -> Passage:
+def sampled(passage: Passage, count: int, random: Random) -> Passage:
     kept = sorted(random.sample(range(len(passage.names)), min(count, len(passage.names))))
     return replace(passage, names=[passage.names[at] for at in kept])

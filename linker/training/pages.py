@@ -39,6 +39,16 @@ def labelled_page(index: Index, links: NDArray[np.void]) -> tuple[Passage, set[i
     return Passage(text, names), {name.start for name in linked}
 
 
+def reserved_pages(index: Index) -> dict[int, Passage]:
+    """By their numbers, with their capitalised names, linked or repeated."""
+    links, pages = index.reserved_examples(), {}
+    for own in np.split(links, group_starts(links["page"])[1:]):
+        page, _ = labelled_page(index, own)
+        names = [name for name in page.names if page.text[name.start].isupper()]
+        pages[int(own["page"][0])] = Passage(page.text, names)
+    return pages
+
+
 def _unlinked(index: Index, text: str, linked: list[Labelled]) -> Iterator[Labelled]:
     tokens = Tokens([text])
     runs = NameRuns(tokens)

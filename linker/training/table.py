@@ -70,6 +70,11 @@ class Table:
     def _starts(self) -> Ints:
         return self.mentions["candidates"].cumsum() - self.mentions["candidates"]
 
+    def with_candidates(self, kept: Flags) -> Self:
+        mentions = self.mentions.copy()
+        mentions["candidates"] = np.bincount(self.owners[kept], minlength=len(mentions))
+        return type(self)(self.features, self.values[kept], self.is_truth[kept], self.in_kb[kept], mentions)
+
     def take(self, mentions: Ints) -> Self:
         pairs, _ = ranges(self._starts[mentions], self.mentions["candidates"][mentions])
         values = self.values.take(pairs, axis=0)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.arrays import Ints, count_within, ranges
+from indexer.text.hashing import HashSet
 from indexer.weights.network import Network
 from linker.mentions.finding.entry_names import Listed
 from linker.mentions.finding.habits import Habit
@@ -19,6 +20,8 @@ _LEAST_BY_SURE_WORDS = (-0.3, -1.5, -5.0)
 """The log odds that a proposal needs with none, one and more words that are surely in names."""
 _SURELY_IN_A_NAME = 0.5
 _ROWS_AT_ONCE = 512
+_LINKS_OF_INITIALS = 10
+_ARTICLE = HashSet.of_words("the")
 
 Name = tuple[int, int, int, int]
 """Its first and stop word, and its start and end."""
@@ -47,10 +50,23 @@ def likely_names(reading: Reading, proposals: Proposals, scores: NDArray[np.floa
     sure_words = count_within(reading.surely_named, proposals.first, proposals.stop)
     is_likely = scores > np.take(_LEAST_BY_SURE_WORDS, sure_words, mode="clip")
     is_likely[possible[in_some_name > _SURELY_IN_A_NAME]] = True
+    is_likely[_initials_that_spell_a_word(reading, proposals)] = True
     likely = np.flatnonzero(is_likely)
     likely = likely[np.argsort(-scores[likely], kind="stable")]
     columns = (proposals.first, proposals.stop, proposals.starts, proposals.ends)
     return list(zip(*(column[likely].tolist() for column in columns), strict=True))
+
+
+def _initials_that_spell_a_word(reading: Reading, proposals: Proposals) -> Ints:
+    """`WHO` has the habits of `who`. It is a name if links know it in capitals, and the text calls it `the WHO`."""
+    first, known = proposals.first[proposals.known], proposals.known
+    is_word = reading.is_acronym[first] & reading.function[first] & (proposals.stop[known] == first + 1)
+    if not is_word.any():
+        return known[is_word]
+    is_word &= ~reading.caseless[first] & (proposals.spellings.matches.totals(len(known)) >= _LINKS_OF_INITIALS)
+    has_article = _ARTICLE.has(reading.tokens.words[first - 1]) & reading.joined[first]
+    words = reading.word_groups[first]
+    return known[is_word & np.isin(words, words[is_word & has_article])]
 
 
 def without_overlaps[Run: tuple[int, ...]](names: list[Run], words: int) -> list[Run]:

@@ -32,7 +32,12 @@ def link_prior(view: PairView) -> Columns:
     for form in (Form.WHOLE, Form.CORE, Form.SHORT, Form.FRONT, Form.BACK):
         columns[f"{form.name.lower()} prior"] = np.sqrt(view.priors[form])
     in_kb_links = (links[Form.WHOLE] + links[Form.CORE]) * view.in_kb
+    # Such a target is often a redirect that the index was not told of.
+    is_bare_title = _is(view.form_matches.kinds[Form.WHOLE], Kind.TITLE) & ~view.in_kb
+    other_links = links[Form.WHOLE] * ~is_bare_title
     return columns | {
+        "share of a title outside": view.total(view.priors[Form.WHOLE] * is_bare_title),
+        "prior without that title": other_links / (view.total(other_links) + 0.5),
         "prior within the KB": in_kb_links / (view.total(in_kb_links) + 0.5),
         "KB's share": view.total((view.priors[Form.WHOLE] + view.priors[Form.CORE]) * view.in_kb),
         "front's links": np.log1p(links[Form.FRONT]),
@@ -79,7 +84,12 @@ def name_match(view: PairView) -> Columns:
     whole, core = kinds[Form.WHOLE], kinds[Form.CORE]
     is_named = _is(whole | core, NAMING | Kind.CORE)
     columns: Columns = {f"is {kind.name}".lower(): _is(whole, kind) for kind in Kind if kind is not Kind.RESERVED}
+    address_links, address_kinds = view.about.addresses.of(view.mentions, view.rows)
+    is_address = (address_links > 0) | (address_kinds > 0)
     return columns | {
+        "is the address": is_address,
+        "address's links": np.log1p(address_links.astype(np.float32)),
+        "address is known": view.best(is_address),
         "is exact name": _is(exact_kinds, NAMING),
         "core is name": _is(core, NAMING),
         "core is variant": _is(core, Kind.CORE | Kind.SHORT | Kind.ACRONYM),

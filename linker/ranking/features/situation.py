@@ -4,6 +4,7 @@ import numpy as np
 
 from indexer.records import ENTITY_TYPES
 from linker.ranking.features.view import Columns, PairView
+from linker.ranking.features.wording import town_topic
 
 
 def type_agreement(view: PairView) -> Columns:
@@ -12,7 +13,9 @@ def type_agreement(view: PairView) -> Columns:
     columns = view.with_margins(dict(zip(("agreement", "context agrees", "head agrees"), agreement, strict=True)))
     for at, name in enumerate(ENTITY_TYPES):
         columns |= {f"entity is {name}": entity[:, at], f"mention is {name}": mention[:, 0, at]}
+    is_in_dateline = view.about.circumstances["in a dateline"][view.mentions]
     return columns | {
+        "town in a dateline": is_in_dateline * (view.records["topic"] @ town_topic()) / 127,
         "head is PER": mention[:, 2, 0],
         "head is alike": np.einsum("ik,ik->i", mention[:, 0], mention[:, 2]),
     }

@@ -14,6 +14,7 @@ from linker.candidates.pairs import Pairs
 from linker.mentions.forms import Form, FormMatches
 from linker.ranking.features.overlap import Overlap, Side
 from linker.ranking.features.surroundings import Surroundings, lengths_of
+from linker.ranking.features.wording import addresses, wording
 
 Columns = dict[str, NDArray[Any]]
 WHOLE_NAME = len(Vector)
@@ -39,6 +40,7 @@ class MentionView:
             for words in (around.name_words, around.head_words)
         )
         self.topics = around.topics()
+        self.addresses = addresses(batch)
 
     @cached_property
     def circumstances(self) -> Columns:
@@ -61,6 +63,7 @@ class MentionView:
             "rarity": np.log1p(self.name_rarity),
             "introduced earlier": around.introductions[0] < batch.first,
             "passage length": np.log1p(around.passage_lengths[around.passages]),
+            **wording(batch),
         }
 
 

@@ -183,3 +183,12 @@ def test_finds_most_names_of_real_documents_alone_or_in_a_batch(benchmark_data, 
     right = sum(len({*text.names} & {span[:2] for span in spans}) for text, spans in zip(held_out, found, strict=True))
     assert right / sum(len(text.names) for text in held_out) > 0.88
     assert right / sum(map(len, found)) > 0.58
+
+
+def test_initials_that_spell_a_function_word_are_a_name_where_the_text_gives_them_an_article(tmp_path):
+    links = tmp_path / "dictionary.txt"
+    links.write_text("NOW\t1 Network_of_Weavers w:120000/120000\n")
+    build_index(tmp_path / "index", ["Network of Weavers"], crosswikis=links, workers=1)
+    index = Index.open(tmp_path / "index")
+    check(index, "Members of the [NOW] met today, and [NOW] will strike.")
+    check(index, "Come here NOW, it is the ONLY way.")

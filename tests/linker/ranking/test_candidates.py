@@ -71,3 +71,13 @@ def test_a_town_before_an_abbreviated_region_is_only_the_one_in_it(index, region
 
 def test_a_word_in_a_shouted_sentence_is_no_region(index):
     assert len(titles(index, "IT WILL RAIN IN [EASTWICK], OR IT WILL SNOW THERE")) > 1
+
+
+def test_an_abbreviation_is_spelt_out_where_links_know_the_full_name_far_better(tmp_path):
+    links = tmp_path / "dictionary.txt"
+    senses = {"Eastwick Utd": ("Eastwick_Utd", 2), "Eastwick United": ("Eastwick_F.C.", 90), "Saint Ada": ("Ada", 90)}
+    links.write_text("".join(f"{name}\t1 {title} w:{count}/{count}\n" for name, (title, count) in senses.items()))
+    build_index(tmp_path / "index", ["Eastwick F.C.", "St Ada", "Ada"], crosswikis=links)
+    index = Index.open(tmp_path / "index")
+    assert titles(index, "[Eastwick Utd] won.")[0] == "Eastwick F.C."
+    assert titles(index, "[St Ada] won.")[0] == "St Ada"
