@@ -151,6 +151,7 @@ def test_a_relative_path_outlasts_a_change_of_folder(demo_index, monkeypatch, tm
         assert not linker.refresh() and linker.search("Boston")[0].id == "E0000005"
 
 
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS does not list the files that a process has mapped.")
 def test_close_releases_the_index(demo_index, tmp_path):
     def mapped_files():
         return [region.path for region in psutil.Process().memory_maps() if Path(region.path).is_relative_to(tmp_path)]
