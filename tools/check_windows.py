@@ -35,9 +35,11 @@ def _answers(home: Path, own: str, other: str) -> dict[str, str]:
     link = "queries.xml --docs docs.sgml --index"
     run("index-kb", f"{SOURCES} --workers 2 --index {own}")
     run("link-tac", f"{link} {own} -o {own}.tab")
+    run("train-linker", f"{link} {own} --gold gold.tab -o {own}.npz")
     answers = {
         "link-tac": (home / f"{own}.tab").read_bytes().decode(),
         "the other system's index": run("link-tac", f"{link} {other}"),
+        "a model trained here": run("link-tac", f"{link} {own} --model {own}.npz"),
         "score-tac": run("score-tac", f"gold.tab {own}.tab").replace(own, ""),
         "link-text and a memory": run("link-text", f"- --index {own} --memory {own}-memory", TEXT),
         "match-table": run("match-table", f"- --column name --index {own}", "name\r\nBoston\r\nZoë\r\n".encode()),
