@@ -1,5 +1,7 @@
 """`match-table`: match a column of a table to a KB, or find its duplicates."""
 
+import atexit
+import shutil
 import sys
 import time
 from collections import Counter
@@ -7,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Annotated, Any
 
 import typer
@@ -91,7 +93,7 @@ def match_table(
         say(f"The table has headings like ours, so these are added instead: {', '.join(renamed)}.")
     with ExitStack() as stack:
         if kb:
-            index = Path(stack.enter_context(TemporaryDirectory(prefix="kblink-", ignore_cleanup_errors=True)))
+            index = _temporary_folder()
             _build(index, kb, columns, encoding, workers)
         elif not (index or no_kb):
             index = _default_index()
@@ -107,6 +109,13 @@ def match_table(
 def _refuse_together(options: dict[str, object]) -> None:
     if len(given := [name for name, value in options.items() if value]) > 1:
         raise KblinkError(f"{' and '.join(given)} can't be used together. Give only one.")
+
+
+def _temporary_folder() -> Path:
+    """It is removed only at exit. Windows can't delete mapped files, and even an error's traceback holds them."""
+    folder = Path(mkdtemp(prefix="kblink-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 def _build(index: Path, kb: list[Path], columns: Columns, encoding: str, workers: int | None) -> None:
