@@ -239,11 +239,11 @@ class Index:
         return zlib.decompress(self._base["page_texts"][start : start + length].data).decode()
 
 
-def per_index[Result](function: Callable[[Index], Result]) -> Callable[[Index], Result]:
-    """Keep the result for each index, but unlike `cache` let a replaced index close."""
-    results: weakref.WeakKeyDictionary[Index, Result] = weakref.WeakKeyDictionary()
+def per_index[Owner, Result](function: Callable[[Owner], Result]) -> Callable[[Owner], Result]:
+    """Keep the result for each index or part of one, but unlike `cache` let a replaced index close."""
+    results: weakref.WeakKeyDictionary[Owner, Result] = weakref.WeakKeyDictionary()
 
-    def recall(index: Index) -> Result:
+    def recall(index: Owner) -> Result:
         if index not in results:
             results[index] = function(index)
         return results[index]

@@ -163,7 +163,7 @@ def test_any_markup_gives_offsets_in_order_and_in_range(parts):
 @given(st.integers(1, 40))
 def test_documents_are_split_alike_wherever_a_read_ends(tmp_path_factory, size):
     path = tmp_path_factory.getbasetemp() / "three.sgml"
-    path.write_text("\n".join((USENET, NEWS, FORUM)), encoding="utf-8")
+    path.write_text("\n".join((USENET, NEWS, FORUM)), encoding="utf-8", newline="")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tac_documents, "_CHUNK_CHARACTERS", size)
         assert [document.source for document in read_tac_documents(path)] == [USENET, NEWS, FORUM]

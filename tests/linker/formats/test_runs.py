@@ -1,4 +1,5 @@
 import io
+from itertools import count
 
 import openpyxl
 import pytest
@@ -15,9 +16,11 @@ EDL_ROW = "run\tM1\tRöe\tD:3-5\tE1\tPER\tNAM\t1.0"
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
-    path = tmp_path_factory.mktemp("runs") / "run"
+    """Each is a new file, since a caught error may hold the last one open, and Windows can't replace it then."""
+    folder, numbers = tmp_path_factory.mktemp("runs"), count()
 
     def save(text):
+        path = folder / f"run{next(numbers)}"
         path.write_bytes(text.encode())
         return path
 
