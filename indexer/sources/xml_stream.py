@@ -83,7 +83,7 @@ def _release(element: Element) -> None:
 def _syntax_error(path: Path, error: etree.XMLSyntaxError) -> InputError:
     cause = " ".join(str(error.msg).rsplit(", line ", 1)[0].split())
     place = f"line {error.lineno}" if error.lineno else ""
-    if any(sign in cause for sign in ("HUGE", "huge", "amplification", "Excessive depth", "limit exceeded")):
+    if any(sign in cause.lower() for sign in ("huge", "amplification", "excessive depth", "limit exceeded")):
         limits = "10 MB of text in an element, 256 levels of nesting, entities that expand fivefold"
         return InputError(path, f"is past a limit on XML ({limits}). Shorten or remove that record.", place)
     return InputError(path, f"is cut short or not well-formed XML ({cause}). Repair it or get a whole copy.", place)

@@ -56,7 +56,7 @@ def test_every_state_on_the_way_holds_a_whole_commit(run_trial, writer, folder, 
 
 @each_writer
 def test_kills_in_a_row_leave_the_last_commit_and_no_pile_of_files(run_trial, writer, folder):
-    moments = [("open", "rows.bin", BEFORE), ("os.rename", "draft", BEFORE), ("open", folder, AFTER)]
+    moments = [("os.rename", "draft", BEFORE), ("open", "rows.bin", BEFORE), ("os.rmdir", ".part", AFTER)]
     for event, path, commit in moments:
         run_trial("kill", writer, folder, event, path, status=KILLED)
         assert bostons(folder) == commit and 1 <= len(leftovers(folder)) <= 3

@@ -1,10 +1,14 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="The guide writes its files with a Unix shell.")
 def test_the_how_to_prints_what_it_says(pytestconfig, tmp_path):
     page = (pytestconfig.rootpath / "docs/guides/own-kb.md").read_text(encoding="utf-8")
     script, shown = ("".join(re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL)) for kind in ("sh", "text"))
