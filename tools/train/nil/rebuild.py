@@ -9,6 +9,7 @@ from indexer.store.index import Index
 from linker.core.settings import Settings
 from linker.models import NIL_SCORER
 from linker.pipeline import Pipeline
+from linker.training.pages import reserved_pages
 from linker.training.queries import labelled_queries
 from tools.data.sets import index_folder, set_files
 from tools.printing import print_table
@@ -38,7 +39,7 @@ def make_streams(corpus: Corpus) -> tuple[list[Stream], list[Stream]]:
             yield Stream.of(f"gum-train{setting}", pipeline, gum, 4 * weight)
 
     gum = labelled_queries(index, *set_files("gum-train"))
-    sources: list[list[Any]] = [*made_up.people_and_others(corpus), streams.reserved_pages(index), gum]
+    sources: list[list[Any]] = [*made_up.people_and_others(corpus), [*reserved_pages(index).values()], gum]
     training = [[item for at, item in enumerate(items) if at % _HELD_OUT_EVERY] for items in sources]
     return list(made(training, 2_400)), list(made([items[::_HELD_OUT_EVERY] for items in sources], 900))
 

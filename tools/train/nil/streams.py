@@ -5,24 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-import numpy as np
-
-from indexer.arrays import group_starts
-from indexer.store.index import Index
 from indexer.text.folding import name_key
 from linker.core.examples import Example
 from linker.training.from_links import excerpts
-from linker.training.pages import labelled_page
 from linker.training.passages import Passage
 
 _NAMES_PER_PAGE = 14
-
-
-def reserved_pages(index: Index) -> list[Passage]:
-    """With their capitalised names, linked or repeated."""
-    links = index.reserved_examples()
-    pages = (labelled_page(index, own)[0] for own in np.split(links, group_starts(links["page"])[1:]))
-    return [replace(page, names=[name for name in page.names if page.text[name.start].isupper()]) for page in pages]
 
 
 def whole_pages(pages: list[Passage], random: Random) -> Iterator[Example]:

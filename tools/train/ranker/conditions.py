@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -14,6 +15,7 @@ from linker.training.from_links import excerpts, link_examples
 from linker.training.passages import Passage
 from linker.training.table import Table
 from tools.data.sets import index_folder, labelled_mentions
+from tools.train.ranker.everyday import Everyday
 from tools.train.ranker.small_kbs import small_kb
 
 _ALL_PAGES = 4_000
@@ -26,7 +28,8 @@ def sources(index: Index) -> dict[str, list[Example]]:
     gum, random = labelled_mentions(index, "gum-train"), Random(0)
     cut = [part.example(one.document.id) for one in gum * 3 for part in excerpts(Passage.of(one), random)]
     kinds: dict[str, list[Example]] = {"gum": gum, "gum excerpts": cut}
-    for example in link_examples(index, _ALL_PAGES):
+    made = Everyday(index, gum)
+    for example in chain(link_examples(index, _ALL_PAGES), made.posts(), made.datelines(), made.sports()):
         kinds.setdefault(example.kind, []).append(example)
     return kinds
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from indexer.weights.network import Network
+from indexer.weights.network import Network, softmax_with_none
 from linker.models import DEFAULT_RANKER, SCREEN, TFIDF_RANKER
 from linker.ranking.model import RankerModel
-from linker.training.calibration import calibration
+from linker.ranking.screening import have_a_chance
+from linker.training.calibration import calibration, table_scores
 from linker.training.fitting import fit, fresh_network
 from linker.training.table import Table
 from tools.train.ranker.mixture import Part, parts
 
 HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (64, 32), 3, 7, 0.004
 SCREEN_UNITS = (32,)
+# The ranker never meets hopeless candidates, and trains three times as fast without them.
+_LEAST_CHANCE_IN_TRAINING = 0.001
 _FIRST_TERM_FEATURE = "name match/loose spelling"
 TFIDF_GROUPS = ("link prior", "name match", "fuller name", "text TF-IDF", "link context TF-IDF", "facts and qualifier")
 # Wikipedia's ordinary links are easier than what users bring.
@@ -43,11 +46,21 @@ def shipped(data: list[Part], features: Sequence[str], members: int, hidden: Seq
     return RankerModel(trained(everything, features, members, hidden).rescaled(sharpness), trust)
 
 
+def screened(screen: Network, table: Table) -> Table:
+    chances = softmax_with_none(table_scores(screen, table), table.owners)
+    return table.with_candidates(have_a_chance(chances, table.owners, _LEAST_CHANCE_IN_TRAINING))
+
+
 def main() -> None:
     data = list(parts())
     features = data[0].training.features
     quick = features[: features.index(_FIRST_TERM_FEATURE)]
-    SCREEN.save(trained(Table.join([part.training for part in data]), quick, 1, SCREEN_UNITS).to_arrays())
-    DEFAULT_RANKER.save(shipped(data, features, MEMBERS, HIDDEN_UNITS).to_arrays())
+    screen = trained(Table.join([part.training for part in data]), quick, 1, SCREEN_UNITS)
+    SCREEN.save(screen.to_arrays())
+    likely = [
+        part._replace(training=screened(screen, part.training), held_out=screened(screen, part.held_out))
+        for part in data
+    ]
+    DEFAULT_RANKER.save(shipped(likely, features, MEMBERS, HIDDEN_UNITS).to_arrays())
     linear = [*in_groups(features, TFIDF_GROUPS), "situation/in KB"]
     TFIDF_RANKER.save(shipped([part for part in data if part.condition == "full"], linear, 1, ()).to_arrays())
