@@ -112,7 +112,8 @@ def _facts(record: Record, referents: dict[int, Referent], property_names: dict[
 
 
 def _item(record: Record, kind: str, facts: Iterator[Fact], sites: dict[str, str]) -> Item:
-    sitelinks = {language: canonical_title(record.sitelinks.get(site, "")) for language, site in sites.items()}
+    # A sitelink begins with a small letter only on a wiki that tells `polish` from `Polish`.
+    sitelinks = {code: canonical_title(record.sitelinks.get(site, ""), keeps_case=True) for code, site in sites.items()}
     entry = Entry(
         record.names[0],
         id=record.id,

@@ -97,6 +97,11 @@ def test_a_sitelink_to_a_redirect_gives_no_title(tmp_path, badge):
     assert [item.entry.title for item in read(tmp_path, [bonnie, featured])] == ["", "Bonnie and Clyde"]
 
 
+def test_sitelinks_that_differ_in_case_are_two_articles(tmp_path):
+    items = [entity("Q1", "Polish", {"enwiki": "Polish"}), entity("Q2", "polish", {"enwiki": "polish"})]
+    assert [item.entry.title for item in read(tmp_path, items)] == ["Polish", "polish"]
+
+
 def test_a_preferred_statement_outranks_the_others_but_every_class_counts(tmp_path):
     town = entity(
         "Q1", "Holm", P17=[to("Q2"), to("Q3", rank="preferred")], P31=[to("Q515"), to("Q4", rank="preferred")]
