@@ -15,8 +15,8 @@ def test_every_shipped_file_is_rebuilt_after_those_that_it_depends_on(pytestconf
 
 
 @pytest.mark.parametrize("weights", SHIPPED, ids=lambda weights: weights.name)
-def test_a_shipped_file_is_current_and_made_with_the_shipped_weights_that_it_needs(weights):
+def test_a_shipped_file_is_current_and_made_with_the_other_shipped_weights(weights):
     with np.load(weights.path) as stored:
         assert stored["format_version"] == len(weights.migrations) + 1 and stored["inputs"].size
         assert weights.fingerprint == fingerprint_of(dict(stored))
-    assert not {needed.name for needed in weights.needs} & {*changed_since(weights)}
+    assert not changed_since(weights)

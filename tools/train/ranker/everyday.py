@@ -110,16 +110,7 @@ class Everyday:
             places = {name.truth: place for name in page.names if (place := place_of(name.truth))}
             if len(places) < 3:
                 continue
-            # The article goes with the rest of the team's name.
-            names = [
-                one._replace(start=one.start - 4)
-                if one.truth in places and page.text.endswith(" the ", 0, one.start)
-                else one
-                for one in page.names
-            ]
-            report = Passage(page.text, names).renamed(
-                lambda name, truth, places=places: (places.get(truth, name), truth)
-            )
+            report = _called(page, places)
             kept = [one for one in report.names if one.truth in places or self._label(one.truth.row).type == PLACE]
             report = replace(report, names=kept)
             for part in (sampled(report, _NAMES_PER_REPORT, self._random), *list(excerpts(report, self._random))[:-1]):
@@ -137,6 +128,18 @@ class Everyday:
             if senses.links[:1].sum() >= _LINKS_OF_A_KNOWN_PLACE and self._label(int(senses.rows[0])).type == PLACE:
                 return start
         return ""
+
+
+def _called(page: Passage, new_names: dict[Truth, str]) -> Passage:
+    """An article goes with the old name."""
+    article = "the "
+    names = [
+        name._replace(start=name.start - len(article))
+        if name.truth in new_names and page.text.endswith(f" {article}", 0, name.start)
+        else name
+        for name in page.names
+    ]
+    return Passage(page.text, names).renamed(lambda name, truth: (new_names.get(truth, name), truth))
 
 
 def _personal_sentences(passage: Passage) -> Iterator[Passage]:
