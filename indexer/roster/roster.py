@@ -151,8 +151,12 @@ class Roster:
         """That of a term which no name has."""
         return float(rarity(np.zeros(1), int(self.firsts["name"][-1]))[0])
 
-    def search(self, kind: str, queries: Bags, count: int, limit: int, budget: int) -> tuple[Ints, Ints]:
-        """Each query's best names or entries, by as many of its rarest terms as have `budget` uses together."""
+    def search(self, kind: str, queries: Bags, count: int, limit: int, budget: int, least: float = 0) -> tuple[Ints, Ints]:
+        """Each query's best names or entries, by as many of its rarest terms as have `budget` uses together.
+
+        Those terms must give a cosine above `least`.
+        """
+        queries = queries.unit()
         uses = self.uses(kind, queries.terms)
         order = stable_order(queries.owners << 32 | uses)
         starts, spent = group_starts(queries.owners), offsets_of(uses[order])[:-1]
@@ -166,7 +170,7 @@ class Roster:
                 # The library copies the postings that it is given, so it gets only those of the queries' terms.
                 used, columns = np.unique(places[found], return_inverse=True)
                 asked = (queries.weights[found], columns.astype(np.int32), offsets)
-                best = sp_matmul_topn(csr_matrix(asked, shape=(count, len(used))), postings[used], limit)
+                best = sp_matmul_topn(csr_matrix(asked, shape=(count, len(used))), postings[used], limit, least)
                 askers.append(np.arange(count).repeat(np.diff(best.indptr)))
                 hits.append(best.indices[: best.indptr[-1]].astype(np.int64) + first)
         return np.concatenate(askers), np.concatenate(hits)
@@ -200,7 +204,7 @@ class Roster:
         """The mean direction of each entry's names."""
         return unit_rows(self.entries(entries, "own_centres")["vector"].astype(np.float32))
 
-    def nearest(self, vectors: Floats, is_asked: Flags, limit: int) -> tuple[Ints, Ints]:
+    def nearest(self, vectors: Floats, is_asked: Flags, limit: int, least: float) -> tuple[Ints, Ints]:
         """For the vectors that are asked about: each one's place and an entry whose centre is near it, many times."""
         entries, centres = self._best_named
         # Only the best of each group of centres competes, which is many times faster than sorting them all.
@@ -212,7 +216,9 @@ class Roster:
             )
             best = np.argpartition(nearness.max(axis=1), -limit)[:, -limit:]
             hits.append((np.take_along_axis(nearness, best[:, None], 2).argmax(axis=1) * groups + best).ravel())
-        return asked.repeat(limit), entries[np.concatenate(hits)]
+        askers, found = asked.repeat(limit), np.concatenate(hits)
+        is_near = np.einsum("ij,ij->i", vectors[askers], centres[found]) > least
+        return askers[is_near], entries[found[is_near]]
 
     @cached_property
     def _best_named(self) -> tuple[Ints, Floats]:

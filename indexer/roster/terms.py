@@ -20,18 +20,21 @@ def is_word(terms: Ints) -> Flags:
 
 class Terms:
     def __init__(self, words: StandardWords) -> None:
-        self._words = words
+        self.words = words
+
+    @cached_property
+    def vocabulary_stems(self) -> Ints:
+        return as_terms(string_hashes(Stemmer.Stemmer("english", 0).stemWords(self.words.vocabulary))) | 1
 
     @cached_property
     def stems(self) -> Ints:
         """Each standard word's term."""
-        stems = Stemmer.Stemmer("english", 0).stemWords(self._words.vocabulary)
-        return (as_terms(string_hashes(stems)) | 1)[self._words.numbers]
+        return self.vocabulary_stems[self.words.numbers]
 
     @cached_property
     def of_words(self) -> Bags:
         """Each text's stems. A number also counts together with each neighbour, since `KF` `251` is one code."""
-        words, owners = self._words, self._words.owners
+        words, owners = self.words, self.words.owners
         joins = np.flatnonzero((words.is_number[1:] | words.is_number[:-1]) & (owners[1:] == owners[:-1]))
         pairs = as_terms(mix(words.hashes[joins]) + words.hashes[joins + 1]) | 1
         return Bags.count(np.concatenate([owners, owners[joins]]), np.concatenate([self.stems, pairs]))
@@ -39,7 +42,7 @@ class Terms:
     @cached_property
     def of_names(self) -> Bags:
         """Each text's stems and groups of letters."""
-        words = self._words
+        words = self.words
         padded = [f" {word} " for word in words.vocabulary]
         sizes = np.fromiter(map(len, padded), np.int64, len(padded))
         counts = np.maximum(sizes - _GROUP_LETTERS + 1, 1)

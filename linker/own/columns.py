@@ -38,9 +38,19 @@ def behind_best(owners: Ints, values: Column) -> Column:
     return highest(owners, values, int(owners.max(initial=0)) + 1, -np.inf)[owners] - values
 
 
+def lead(owners: Ints, values: Column) -> Column:
+    """How far each value is above zero and all its owner's others. So it is zero for all but the highest."""
+    count = int(owners.max(initial=0)) + 1
+    is_best = values.astype(np.float32) == highest(owners, values, count)[owners]
+    is_alone = is_best & (total(owners, is_best, count) == 1)[owners]
+    return (values - highest(owners, values * ~is_best, count)[owners]) * is_alone
+
+
 def best_first(owners: Ints, merits: Column) -> tuple[Ints, Ints]:
     """An order by owner and then by falling merit, and each rank in that order."""
-    order = np.lexsort((-merits, owners))
+    # With this flip, a float's bits sort as the float does. One sort of nearly ordered keys beats a `lexsort`.
+    bits = (merits.astype(np.float32) + 0).view(np.int32)
+    order = ((owners << 32) - np.where(bits < 0, bits ^ 0x7FFFFFFF, bits)).argsort(kind="stable")
     return order, ranks(owners[order])
 
 

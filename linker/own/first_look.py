@@ -14,12 +14,13 @@ from indexer.roster.terms import Terms
 from indexer.text.bags import Bags
 from indexer.text.standard import StandardWords
 from linker.batch import Batch, Origin
-from linker.own.columns import Columns, Holdings, behind_best, best_first, highest, ratio, taken, total
+from linker.own.columns import Columns, Holdings, behind_best, best_first, highest, lead, ratio, taken, total
 from linker.own.coordination import completed_names
 from linker.own.facts import Statements
 from linker.own.matching import Matcher
 from linker.own.readings import Via, abbreviations_of, readings_of
-from linker.own.setting import holds_common_nouns, setting_columns
+from linker.own.setting import setting_columns
+from linker.own.vocabulary import Vocabulary, holds_common_nouns
 
 _ENTRIES_BY_ROW = 6
 _USES_OF_ROW_TERMS = 4_000
@@ -60,7 +61,7 @@ class Scene:
         is_open = set(batch.owners[batch.origins != Origin.GIVEN].tolist())
         completed = completed_names(roster, [one.text * (at in is_open) for at, one in enumerate(batch.documents)])
         self.readings = readings_of(batch, abbreviations or list(map(abbreviations_of, batch.documents)), completed)
-        self.matcher = Matcher(roster, self.readings.texts)
+        self.matcher = Matcher(roster, self.readings.texts, self.readings.is_given)
 
     @cached_property
     def document_terms(self) -> Bags:
@@ -94,7 +95,8 @@ class Scene:
         columns |= self._row_overlap(mentions, entries)
         for name in _COMPARED_WITH_RIVALS:
             columns[f"{name}, behind the best"] = behind_best(mentions, columns[name])
-        columns |= taken(setting_columns(batch, batch.reading, self.is_row), mentions)
+        columns |= {f"{name}, lead": lead(mentions, columns[name]) for name in _LEADS}
+        columns |= taken(setting_columns(batch, Vocabulary(self.roster, self.terms), self.is_row), mentions)
         return Options(mentions, entries, matches.texts[places], matches.names[places], columns)
 
     def _entries_like_rows(self) -> tuple[Ints, Ints]:
@@ -160,3 +162,5 @@ _COMPARED_WITH_RIVALS = (
     "prior/names",
     "row/shared",
 )
+# An entry that stands out from the rest is seldom just the nearest to something that the KB lacks.
+_LEADS = ("name/merit", "name/best letters", "name/vector of entry", "row/shared")

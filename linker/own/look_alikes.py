@@ -9,7 +9,7 @@ from linker.batch import Batch, Origin
 from linker.mentions.finding.entry_names import is_familiar, is_marked, judged_names
 from linker.mentions.finding.knowledge import breadth_of
 from linker.mentions.types import mention_types
-from linker.own.setting import holds_common_nouns
+from linker.own.vocabulary import holds_common_nouns
 
 _SURELY_A_PERSON = 0.9
 

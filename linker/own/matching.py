@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from enum import IntFlag
+from itertools import starmap
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +14,22 @@ from indexer.store.schema import Naming
 from indexer.text.standard import Sameness, StandardWords
 from linker.own.columns import Columns, Holdings, best_first, highest, ratio, taken, total
 
-_NAMES_BY_TERMS = 24
-_USES_OF_TERMS = 8_000
-_ENTRIES_BY_VECTOR = 10
 _CLOSE_ENOUGH = 0.9
 _LONGEST_INNER_NAME = 10
-_MOST_ENTRIES = 16
 _MOST_NAMESAKES = 2_000
+
+
+class _Effort(NamedTuple):
+    names_by_terms: int
+    uses_of_terms: int
+    least_likeness: float
+    entries_by_vector: int
+    least_nearness: float
+    entries: int
+
+
+# A user who points at a span wants its nearest entry, however far. Any other span needs an entry that is much like it.
+_FOR_GIVEN, _FOR_OTHERS = _Effort(24, 8_000, 0, 10, -1, 16), _Effort(8, 3_000, 0.4, 4, 0.55, 6)
 
 
 class Clue(IntFlag):
@@ -46,8 +57,8 @@ class Matches:
 
 
 class Matcher:
-    def __init__(self, roster: Roster, texts: list[str]) -> None:
-        self._roster, self._count = roster, len(texts)
+    def __init__(self, roster: Roster, texts: list[str], is_given: Flags) -> None:
+        self._roster, self._count, self._is_given = roster, len(texts), is_given
         self.words = StandardWords.of(texts)
         terms = Terms(self.words).of_names
         self._terms = terms.weighted(roster.rarity("name", terms.terms))
@@ -65,19 +76,33 @@ class Matcher:
         bearers, owners = roster.runs("name", "bearers", names)
         is_firm = roster.is_current[bearers["entry"]] & (bearers["naming"] <= Naming.ALIAS)
         is_open = total(whole[0][owners], is_firm & (whole[2][owners] < Clue.ANY_ORDER), self._count) == 0
-        queries = self._terms.where(is_open[self._terms.owners])
-        askers, names = roster.search("name", queries, self._count, _NAMES_BY_TERMS, _USES_OF_TERMS)
-        found = [whole, self._inner_names(is_open), (askers, names, np.zeros_like(names))]
+        found = [whole, self._inner_names(is_open), *starmap(self._like_names, self._efforts(is_open))]
         texts, names, columns = self._compared([*found, self._main_names(hinted_texts, hinted_entries)])
         is_open &= (
             highest(texts, np.maximum(columns["name/letters"], columns["name/is a clause"]), self._count)
             < _CLOSE_ENOUGH
         )
+        # Words that are like none of the KB's have no vectors worth following.
+        is_open &= self._is_given | (total(texts, None, self._count) > 0)
         if roster.trust_in_vectors and is_open.any():
-            more = self._compared([self._main_names(*roster.nearest(self.vectors, is_open, _ENTRIES_BY_VECTOR))])
+            more = self._compared(list(starmap(self._near_entries, self._efforts(is_open))))
             texts, names = np.concatenate([texts, more[0]]), np.concatenate([names, more[1]])
             columns = {name: np.concatenate([column, more[2][name]]) for name, column in columns.items()}
         return self._by_entry(texts, names, columns)
+
+    def _efforts(self, is_open: Flags) -> list[tuple[Flags, _Effort]]:
+        both = (is_open & self._is_given, _FOR_GIVEN), (is_open & ~self._is_given, _FOR_OTHERS)
+        return [(is_asked, effort) for is_asked, effort in both if is_asked.any()]
+
+    def _like_names(self, is_asked: Flags, effort: _Effort) -> tuple[Ints, Ints, Ints]:
+        queries = self._terms.where(is_asked[self._terms.owners])
+        limits = effort.names_by_terms, effort.uses_of_terms, effort.least_likeness
+        texts, names = self._roster.search("name", queries, self._count, *limits)
+        return texts, names, np.zeros_like(names)
+
+    def _near_entries(self, is_asked: Flags, effort: _Effort) -> tuple[Ints, Ints, Ints]:
+        found = self._roster.nearest(self.vectors, is_asked, effort.entries_by_vector, effort.least_nearness)
+        return self._main_names(*found)
 
     def _main_names(self, texts: Ints, entries: Ints) -> tuple[Ints, Ints, Ints]:
         return texts, self._roster.entries(entries)["name"].astype(np.int64), np.full(len(texts), Clue.ENTRY.value)
@@ -159,9 +184,8 @@ class Matcher:
             columns.pop("hinted") | columns["name/same words"] | (columns["name/is inside"] & (namesakes[best] < 4))
         )
         leading = names[order][np.arange(len(order)) - ranks]
-        kept = order[
-            (ranks < _MOST_ENTRIES) | (is_wanted[order] | (names[order] == leading)) & (ranks < _MOST_NAMESAKES)
-        ]
+        most = np.where(self._is_given, _FOR_GIVEN.entries, _FOR_OTHERS.entries)[texts[order]]
+        kept = order[(ranks < most) | (is_wanted[order] | (names[order] == leading)) & (ranks < _MOST_NAMESAKES)]
         texts, entries = texts[kept], entries[kept]
         nearness = np.einsum("ij,ij->i", self.vectors[texts], roster.centres(entries))
         return Matches(

@@ -24,16 +24,18 @@ from linker.mentions.finding.reading import Reading
 from linker.names.definitions import definitions
 from linker.own.columns import total
 from linker.own.coordination import completed_names
-from linker.own.setting import holds_common_nouns
+from linker.own.vocabulary import Vocabulary
 
 _LONGEST_NAME = 30
 # A name may gain words such as `of the` when it is reordered.
 _SPARE_WORDS = 2
 _SHORTEST_RARE_WORD = 7
-# Shorter runs find few more names, at twice the cost.
 _TERM_WORDS = 3
 # About 25 times in a million words.
 _FREQUENT = 0.44 * FULL
+_VERY_FREQUENT = 0.55 * FULL
+# The share of a KB's names that end in a word.
+_USUAL_HEAD = 1 / 5_000
 _NEGATIONS = HashSet.of_words("non")
 _FOOTNOTE = re.compile(r"(?<=[^\W\d]{3})[¹²³⁰⁴-⁹]+")
 
@@ -64,7 +66,8 @@ def _proposals(roster: Roster, texts: Sequence[str], languages: Sequence[str]) -
         return [() for _ in texts]
     parts = reading.tokens.covering(*np.array(list(completed_names(roster, texts)), np.int64).reshape(-1, 3).T)
     words = StandardWords(reading.tokens)
-    runs = (_listed(roster, reading, words), parts, _rare_words(reading), _terms(roster, reading, words))
+    guessed = _rare_words(reading), _short_genera(reading), _terms(reading, Vocabulary(roster, Terms(words)))
+    runs = (_listed(roster, reading, words), parts, *guessed)
     first, stop = map(np.concatenate, zip(*runs, strict=True))
     # `non-` belongs to the name that it turns into another.
     first = first - ((first > 0) & reading.joined[first] & _NEGATIONS.has(reading.tokens.words[first - 1]))
@@ -126,23 +129,24 @@ def _rare_words(reading: Reading) -> tuple[Ints, Ints]:
     return words, words + 1
 
 
-def _terms(roster: Roster, reading: Reading, words: StandardWords) -> tuple[Ints, Ints]:
-    """Names with no capital: three of the KB's words that end a phrase, not all frequent, and `S. aureus`."""
-    tokens = reading.tokens
-    is_known = total(words.sources, roster.uses("name", Terms(words).stems) > 0, len(tokens)) > 0
-    is_content = is_known & ~reading.function & ~reading.ignored
-    is_telling = (
-        is_content & (reading.habits[:, Habit.FREQUENCY] < _FREQUENT) & ~reading.has_capital & ~reading.is_number
-    )
-    last = np.flatnonzero(is_telling & reading.joined)
-    initials = last[(tokens.lengths[last - 1] == 1) & reading.has_capital[last - 1] & reading.marks["period"][last]]
-    if holds_common_nouns(roster) < 0.5:
-        return initials - 1, initials + 1
-    ends_phrase = np.flatnonzero(is_content & ~reading.is_number & ~np.append(is_content & reading.joined, False)[1:])
-    first, stop = (ends_phrase + 1 - _TERM_WORDS).clip(min=0), ends_phrase + 1
-    kept = (count_within(~is_content, first, stop) == 0) & (count_within(~reading.joined, first + 1, stop) == 0)
-    kept &= count_within(is_telling, first, stop) > 0
-    return np.concatenate([first[kept], initials - 1]), np.concatenate([stop[kept], initials + 1])
+def _short_genera(reading: Reading) -> tuple[Ints, Ints]:
+    """`S. aureus`."""
+    is_initial = (reading.tokens.lengths == 1) & reading.has_capital
+    is_telling = (reading.habits[:, Habit.FREQUENCY] < _FREQUENT) & ~reading.has_capital & ~reading.is_number
+    first = np.flatnonzero(is_initial[:-1] & (is_telling & reading.joined & reading.marks["period"])[1:])
+    return first, first + 2
+
+
+def _terms(reading: Reading, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
+    """A few of the KB's words, of which the last heads many of its names: `renal damage`."""
+    is_known = (vocabulary.anywhere > 0) & ~reading.function & ~reading.ignored & ~reading.is_number
+    heading = vocabulary.as_head * is_known
+    is_last = (heading > _USUAL_HEAD) & (heading > np.append(heading * reading.joined, np.float32(0))[1:])
+    stop = np.flatnonzero(is_last).repeat(_TERM_WORDS) + 1
+    first = (stop - 1 - np.arange(len(stop)) % _TERM_WORDS).clip(min=0)
+    kept = (count_within(~is_known, first, stop) == 0) & (count_within(~reading.joined, first + 1, stop) == 0)
+    kept &= reading.habits[first, Habit.FREQUENCY] < np.where(stop - first > 1, _VERY_FREQUENT, _FREQUENT)
+    return first[kept], stop[kept]
 
 
 def _defined(text: str) -> list[Span]:

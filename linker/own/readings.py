@@ -9,10 +9,10 @@ from importlib.resources import files
 
 import numpy as np
 
-from indexer.arrays import Ints
+from indexer.arrays import Flags, Ints
 from indexer.text.folding import name_key
 from indexer.text.variants import TITLES
-from linker.batch import Batch
+from linker.batch import Batch, Origin
 from linker.core.records import Document
 from linker.mentions.chains import Relation
 from linker.names.definitions import definitions, glosses
@@ -23,6 +23,7 @@ _WORD = re.compile(r"\w+(?:[-.&/]\w+)*")
 _ABBREVIATION = re.compile(r"(?:[A-Z][a-z]{0,4}\.? ?){1,3}")
 _MOST_REGIONS = 3
 _LONGEST_READING = 400
+_GIVEN, _NOT_GIVEN = -1, -2
 
 
 class Via(IntEnum):
@@ -44,6 +45,8 @@ class Readings:
     """Mention `mentions[i]` can be read as `texts[numbers[i]]`. Each mention's first reading is `Via.WRITTEN`."""
 
     texts: list[str]
+    is_given: Flags
+    """For each text: a user pointed at its mentions."""
     mentions: Ints
     numbers: Ints
     vias: Ints
@@ -75,6 +78,7 @@ def readings_of(batch: Batch, defined: Sequence[dict[str, str]], completed: Mapp
         for short, text in () if document.is_row else glosses(document.text):
             meanings.setdefault(short, []).append(text)
     has_head = np.isin(heads.relations, (Relation.ENDING, Relation.BEGINNING, Relation.ACRONYM)).tolist()
+    is_given = (batch.origins == Origin.GIVEN).tolist()
     for mention, (name, owner) in enumerate(zip(batch.names, batch.owners.tolist(), strict=True)):
         head = heads.names[mention] if has_head[mention] and not batch.documents[owner].is_row else ""
         name = completed.get((owner, *batch.spans[mention][:2]), name)
@@ -82,11 +86,12 @@ def readings_of(batch: Batch, defined: Sequence[dict[str, str]], completed: Mapp
             own = _readings(name[:_LONGEST_READING], defined[owner], head)
             own += [(text, Via.GLOSS) for text in glossed[owner].get(name, ())[:2] if name not in defined[owner]]
             # A row's other cells suggest entries for its reading, so no other row may share that.
-            row = owner if batch.documents[owner].is_row else -1
+            row = owner if batch.documents[owner].is_row else _GIVEN if is_given[mention] else _NOT_GIVEN
             known = [(numbers.setdefault((text, row), len(numbers)), int(via)) for text, via in own]
             seen[owner, name, head] = known
         found += [(mention, *reading) for reading in known]
-    return Readings([text for text, _ in numbers], *np.array(found, np.int64).reshape(-1, 3).T)
+    texts, are_given = [text for text, _ in numbers], np.array([row != _NOT_GIVEN for _, row in numbers], bool)
+    return Readings(texts, are_given, *np.array(found, np.int64).reshape(-1, 3).T)
 
 
 def _readings(name: str, defined: dict[str, str], head: str) -> list[tuple[str, Via]]:

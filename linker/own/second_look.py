@@ -13,7 +13,7 @@ from indexer.text.lexicon import COMPANY_SUFFIXES, common_words
 from indexer.text.standard import StandardWords
 from indexer.weights.topics import topics
 from linker.names.alignment import Side, align, is_turning
-from linker.own.columns import Column, Columns, Holdings, behind_best, highest, ratio, total
+from linker.own.columns import Column, Columns, Holdings, behind_best, highest, lead, ratio, total
 from linker.own.first_look import Options, Scene
 from linker.ranking.features.surroundings import Surroundings
 
@@ -31,6 +31,7 @@ def second_look(scene: Scene, options: Options, chances: Floats) -> Columns:
     )
     for name in _COMPARED_WITH_RIVALS:
         columns[f"{name}, behind the best"] = behind_best(options.mentions, columns[name])
+    columns |= {f"{name}, lead": lead(options.mentions, columns[name]) for name in _LEADS}
     return options.columns | columns
 
 
@@ -44,6 +45,7 @@ _COMPARED_WITH_RIVALS = (
     "context/words",
     "context/topic",
 )
+_LEADS = ("name/aligned", "name/mention matched")
 
 
 def _names(scene: Scene, options: Options, described: Bags) -> Columns:

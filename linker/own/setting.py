@@ -1,27 +1,23 @@
 """How each mention is written and what stands beside it, which tells a name from an ordinary word."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from indexer.arrays import Flags, count_within, ranges
 from indexer.records import ENTITY_TYPES
-from indexer.roster.roster import Roster
 from indexer.text.tokens import DIGIT
 from linker.batch import Batch, Origin
-from linker.languages.language import ENGLISH
 from linker.mentions.chains import Relation
 from linker.mentions.finding.habits import FULL, Habit
 from linker.mentions.finding.reading import Reading
 from linker.own.columns import Columns, highest, ratio, total
+from linker.own.vocabulary import Vocabulary
 
-_SAMPLED_NAMES = 400
-_LOWER_CASE_SHARES = (0.45, 0.7)
+_RARE_SHARE = 1e-4
 
 
-def setting_columns(batch: Batch, reading: Reading, is_row: Flags) -> Columns:
+def setting_columns(batch: Batch, vocabulary: Vocabulary, is_row: Flags) -> Columns:
     """A row for each mention. The case of a cell is a habit of its table, and so is left out."""
-    tokens = reading.tokens
+    tokens, reading = batch.tokens, batch.reading
     first, last = batch.first.clip(max=len(tokens) - 1), (batch.stop - 1).clip(min=0)
     count, sizes = len(batch), np.maximum(batch.stop - batch.first, 1)
     before, after = (first - 1).clip(min=0), (last + 1).clip(max=len(tokens) - 1)
@@ -58,6 +54,11 @@ def setting_columns(batch: Batch, reading: Reading, is_row: Flags) -> Columns:
         "defined or short for a name": batch.heads.relations == Relation.ACRONYM,
         "ends a longer name": batch.heads.relations == Relation.ENDING,
         "begins a longer name": batch.heads.relations == Relation.BEGINNING,
+        "last word heads names": np.log1p(vocabulary.as_head[last] / _RARE_SHARE),
+        "last word in names": np.log1p(vocabulary.anywhere[last] / _RARE_SHARE),
+        "first word in names": np.log1p(vocabulary.anywhere[first] / _RARE_SHARE),
+        "next word heads names": has_after * np.log1p(vocabulary.as_head[after] / _RARE_SHARE),
+        "word before in names": has_before * np.log1p(vocabulary.anywhere[before] / _RARE_SHARE),
         **{f"{kind} by context": batch.type_views[:, 1, at] for at, kind in enumerate(ENTITY_TYPES)},
         **{f"{kind} by name": batch.type_views[:, 0, at] for at, kind in enumerate(ENTITY_TYPES)},
         **{habit.name.lower(): habits[last, habit] for habit in _HABITS_OF_THE_LAST_WORD},
@@ -91,20 +92,6 @@ _HABITS_OF_THE_LAST_WORD = (
     Habit.CALENDAR,
     Habit.NATIONALITY,
 )
-
-
-@lru_cache(maxsize=1)
-def holds_common_nouns(roster: Roster) -> float:
-    """From 0 for a KB of firms or places, to 1 for one of diseases or foods, whose names text writes in lower case."""
-    entries = np.arange(roster.size)
-    sample = entries[roster.entries(entries)["key"].argsort()[:: 1 + roster.size // _SAMPLED_NAMES]]
-    names = roster.texts(roster.entries(sample)["name"].astype(np.int64))
-    reading = Reading(names, [ENGLISH] * len(names))
-    is_content = ~reading.function & (reading.tokens.lengths > 3) & ~reading.is_number
-    # A table in lower case throughout says nothing by that.
-    is_listed_small = ~reading.has_capital & (reading.has_capital.mean() > 0.1)
-    small = np.maximum(1 - reading.habits[:, Habit.CAPITALISED] / FULL, is_listed_small)[is_content]
-    return float(np.interp(small.sum() / max(len(small), 1), _LOWER_CASE_SHARES, (0, 1)))
 
 
 def _seams(batch: Batch, reading: Reading) -> Flags:

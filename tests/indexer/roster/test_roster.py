@@ -40,7 +40,7 @@ def test_the_vectors_do_not_depend_on_the_order_of_the_rows():
 
 def test_an_entry_of_an_update_has_a_vector_at_once():
     roster = roster_with([Entry("kidney zorbitis")], before=roster_with(clinic()))
-    _, entries = roster.nearest(vectors(roster, ["renal zorbitis"]), np.array([True]), 1)
+    _, entries = roster.nearest(vectors(roster, ["renal zorbitis"]), np.array([True]), 1, 0)
     assert entries.tolist() == [roster.size - 1]
 
 

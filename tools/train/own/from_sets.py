@@ -10,7 +10,7 @@ from tools.data.own_sets import DOMAINS, TEXT_SETS, Line, derived_index, entries
 from tools.train.own.from_aliases import hold_out_aliases, made_rows
 from tools.train.own.scenario import Mode, Scenario
 
-_MOST_LINES = {True: 400, False: 1_600}
+_MOST_LINES = {True: 600, False: 1_600}
 _SMALLER_KB = 15_000
 
 

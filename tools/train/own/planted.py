@@ -109,13 +109,13 @@ def planted_lines(stock: Stock, entries: Sequence[Entry], count: int, random: Ra
         weights = [(one.popularity + 1) ** (0.1 if has_fact or has_neighbours else 0.8) for one in group]
         (entry,) = random.choices(group, weights)
         kind, ids = entry.fact_class, frozenset([entry.id])
-        name, frame, opening = _spelling(entry, random), "{}", ""
+        name, frame, opening, share_shouted = _spelling(entry, random), "{}", "", 0.04
         if (chance := random.random()) < 0.1 and (
             other := near_miss(entry.name, kind, random, random.choice(entries).name)
         ):
             name, ids = other, frozenset()
         elif chance < 0.6 and (word := _ordinary_use(entry, stock)):
-            name, kind, ids = word, "MISC", frozenset()
+            name, kind, ids, share_shouted = word, "MISC", frozenset(), 0.25
         elif chance > 0.95 and kind in ("ORG", "GPE"):
             name = random.choice(_AS_A_PERSON).format(
                 name.split()[0], first=random.choice(stock.names["PER"]).split()[0]
@@ -131,7 +131,8 @@ def planted_lines(stock: Stock, entries: Sequence[Entry], count: int, random: Ra
             line = _with_neighbours(stock, line, entry, entries, random)
         elif ids and kind in ("MISC", "ORG") and frame == "{}" and random.random() < 0.2:
             line = _with_abbreviation(stock, line, kind, entries, random)
-        yield line._replace(text=line.text.upper()) if random.random() < 0.04 and line.text.isascii() else line
+        is_shouted = random.random() < share_shouted and line.text.isascii()
+        yield line._replace(text=line.text.upper()) if is_shouted else line
 
 
 def _after(line: Line, other: Line) -> Line:
@@ -172,7 +173,10 @@ def _ordinary_use(entry: Entry, stock: Stock) -> str:
 def _spelling(entry: Entry, random: Random) -> str:
     words, chance = _LISTING.sub("", entry.name).split(), random.random()
     if entry.aliases and chance < 0.4:
-        return entry.aliases[0]
+        alias = entry.aliases[0]
+        if chance < 0.12 and (letters := alias.replace(".", "")).isalpha() and letters.isupper():
+            return letters if "." in alias else ".".join(letters) + "."
+        return alias
     if entry.fact_class == "ORG" and words[-1] in COMPANY_ENDINGS and chance < 0.85:
         words = words[: -1 - (len(words) == 3 and random.random() < 0.6)]
     if random.random() < 0.5:
