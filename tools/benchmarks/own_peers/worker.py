@@ -61,15 +61,17 @@ def scispacy(entries: Entries) -> Answering:
 def string_grouper(entries: Entries) -> Answering:
     """It fits its vectors to both lists together, so all its work is in answering."""
     import pandas
+    from numpy import float32
     from string_grouper import match_strings
 
     ids, listed = _flat(entries)
 
     def answer(names: list[str]) -> list[Any]:
-        options = {"min_similarity": 0.2, "max_n_matches": 1, "number_of_processes": 1}
-        found = match_strings(pandas.Series(listed), pandas.Series(names), **options).sort_values("similarity")
+        options = {"min_similarity": 0.2, "max_n_matches": 1, "number_of_processes": 1, "tfidf_matrix_dtype": float32}
+        # It keeps so many matches for each string of its first list.
+        found = match_strings(pandas.Series(names), pandas.Series(listed), **options)
         best = {
-            right: [ids[left], score]
+            left: [ids[right], score]
             for left, right, score in zip(found.left_index, found.right_index, found.similarity, strict=True)
         }
         return [best.get(at, ["", 0]) for at in range(len(names))]
