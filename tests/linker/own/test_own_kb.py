@@ -6,7 +6,9 @@ from random import Random
 
 import pytest
 
-from linker import Entry, Fact, Linker, build_index, update_index
+from indexer.roster.roster import roster_of
+from linker import Document, Entry, Fact, Linker, build_index, update_index
+from linker.own.proposals import with_proposals
 
 TOWNS = [
     Entry("Marlow", "marlow-oh", type="GPE", facts=(Fact("state", "Ohio"),)),
@@ -100,6 +102,19 @@ def test_names_in_raw_text(names, marked):
 )
 def test_terms_in_raw_text(illnesses, marked):
     assert_links(illnesses, marked)
+
+
+def test_a_phrase_is_proposed_when_it_ends_as_the_kbs_names_do(illnesses):
+    text = "Her chronic stomach ulcer had healed, and the ulcer clinic let her go."
+    ((document, _),) = with_proposals(roster_of(illnesses.open_pipeline().index), [Document(text, language="en")])
+    proposed = {text[start:end] for start, end, _ in document.spans}
+    assert "chronic stomach ulcer" in proposed and not {"chronic stomach", "ulcer clinic"} & proposed
+
+
+def test_only_a_given_span_gets_a_far_entry_as_its_nearest(names):
+    text = "We bought the parts from Quillon Metals in June."
+    (found,), (given,) = names.link(text).mentions, names.link(text, [(25, 39)]).mentions
+    assert (found.text, found.nil, found.nearest) == (given.text, True, "") and given.nil and given.nearest
 
 
 def test_namesakes_that_nothing_tells_apart_are_unsure(names):

@@ -19,9 +19,9 @@ from tools.train.own.scenario import Scenario, table_of
 # The screen sees no domain that is measured, so one screen serves for every domain that is left out.
 SCREEN_DOMAINS = (from_wikipedia.DOMAIN, "papers")
 _LEAST_SCALE = 0.15
-_WIKIPEDIA_WEIGHT = 0.55
+_WIKIPEDIA_WEIGHT = 0.4
 # Where the entry is in the KB but no candidate, every link is wrong, but so is NIL.
-_MISSED_WEIGHT = 0.4
+_MISSED_WEIGHT = 0.7
 
 
 def weighted(scenarios: Sequence[Scenario], tables: Iterable[Table]) -> Table:
@@ -54,7 +54,7 @@ def train_screen(scenarios: Sequence[Scenario]) -> Network:
 def train_ranker(scenarios: Sequence[Scenario], tables: Mapping[str, Table], left_out: str = "") -> Network:
     chosen = [one for one in scenarios if one.domain != left_out]
     table = weighted(chosen, (tables[one.name] for one in chosen))
-    return fit(_fresh(table, table.features, (64, 32), 3), table, epochs=3, rate=0.003)
+    return fit(_fresh(table, table.features, (64, 32), 3), table, epochs=4, rate=0.003)
 
 
 def main() -> None:
