@@ -92,6 +92,9 @@ class Scene:
         records = self.roster.entries(entries)
         columns |= Statements(self.roster, batch, self.words, self.is_row).columns(mentions, entries, records["key"])
         columns |= self._priors(mentions, records, columns) | self._types(mentions, records)
+        # `Ohio` is other entries' state, and so hardly short for `Ohio Water`.
+        is_value = self.roster.values(self.words.key(batch.first, batch.stop))[0] > 0
+        columns["facts/name is a value"] = is_value[mentions] & ~columns["name/same words"] & ~self.is_row[mentions]
         columns |= self._row_overlap(mentions, entries)
         for name in _COMPARED_WITH_RIVALS:
             columns[f"{name}, behind the best"] = behind_best(mentions, columns[name])

@@ -33,9 +33,10 @@ _SHORTEST_RARE_WORD = 7
 _TERM_WORDS = 3
 # About 25 times in a million words.
 _FREQUENT = 0.44 * FULL
-_VERY_FREQUENT = 0.55 * FULL
 # The share of a KB's names that end in a word.
 _USUAL_HEAD = 1 / 5_000
+# The same for having it anywhere. A small KB has too few names to show which words can end one.
+_USUAL_WORD = 1 / 50
 _NEGATIONS = HashSet.of_words("non")
 _FOOTNOTE = re.compile(r"(?<=[^\W\d]{3})[¹²³⁰⁴-⁹]+")
 
@@ -139,13 +140,15 @@ def _short_genera(reading: Reading) -> tuple[Ints, Ints]:
 
 def _terms(reading: Reading, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     """A few of the KB's words, of which the last heads many of its names: `renal damage`."""
-    is_known = (vocabulary.anywhere > 0) & ~reading.function & ~reading.ignored & ~reading.is_number
+    is_known = (vocabulary.anywhere > 0) & ~reading.function & ~reading.ignored
     heading = vocabulary.as_head * is_known
-    is_last = (heading > _USUAL_HEAD) & (heading > np.append(heading * reading.joined, np.float32(0))[1:])
+    is_last = ((heading > _USUAL_HEAD) | (vocabulary.anywhere > _USUAL_WORD) & is_known) & ~reading.is_number
+    is_last[:-1] &= (heading[:-1] >= heading[1:]) | ~reading.joined[1:]
     stop = np.flatnonzero(is_last).repeat(_TERM_WORDS) + 1
     first = (stop - 1 - np.arange(len(stop)) % _TERM_WORDS).clip(min=0)
     kept = (count_within(~is_known, first, stop) == 0) & (count_within(~reading.joined, first + 1, stop) == 0)
-    kept &= reading.habits[first, Habit.FREQUENCY] < np.where(stop - first > 1, _VERY_FREQUENT, _FREQUENT)
+    kept &= ~reading.is_number[first]
+    kept &= count_within((reading.habits[:, Habit.FREQUENCY] < _FREQUENT) & ~reading.is_number, first, stop) > 0
     return first[kept], stop[kept]
 
 

@@ -186,7 +186,9 @@ def _context(scene: Scene, options: Options, described: Bags) -> Columns:
         return Holdings(Bags.count(owners, stems[places]))(askers, described.terms) > 0
 
     low, high = (batch.tokens.bounds[batch.owners + side] for side in (0, 1))
-    weights = described.weights**2 * ~within(batch.first, batch.stop)
+    # Where a rival's fact stands beside the name, the words further off are about other names.
+    is_heeded = options.columns["facts/beside, behind the best"] <= options.columns["facts/beside"]
+    weights = described.weights**2 * ~within(batch.first, batch.stop) * is_heeded[described.owners]
     is_near = within(np.maximum(low, batch.first - _WINDOW_WORDS), np.minimum(high, batch.stop + _WINDOW_WORDS))
     is_used = Holdings(scene.document_terms)(batch.owners[askers], described.terms) > 0
     mass = total(described.owners, weights, count) + 30

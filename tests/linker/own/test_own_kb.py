@@ -14,6 +14,8 @@ TOWNS = [
     Entry("Marlow", "marlow-oh", type="GPE", facts=(Fact("state", "Ohio"),)),
     Entry("Marlow", "marlow-ky", type="GPE", facts=(Fact("state", "Kentucky"),)),
     Entry("Marlow", "marlow-ut", type="GPE", facts=(Fact("state", "Utah"),)),
+    Entry("Iowa Falls", "falls-ia", type="GPE", text="Town in Iowa", facts=(Fact("state", "Iowa"),)),
+    Entry("Iowa Falls", "falls-me", type="GPE", text="Town in Maine", facts=(Fact("state", "Maine"),)),
     Entry("Dunmere", "dunmere", type="GPE", facts=(Fact("state", "Utah"),)),
     Entry("Estvale", "estvale-big", type="GPE", facts=(Fact("state", "Iowa"),), popularity=2_000_000),
     Entry("Estvale", "estvale-small", type="GPE", facts=(Fact("state", "Maine"),), popularity=900),
@@ -38,6 +40,7 @@ ILLNESSES = [
         "Pulmonary fibrosis",
         "Alcoholic fatty liver",
         "Tonsillitis",
+        "Grade 2 astrocytoma tumour",
         "Chronic fatigue syndrome",
     )
 ] + [Entry("Cystic fibrosis", "cystic fibrosis", ("CFS",), type="disease")]
@@ -71,6 +74,7 @@ def assert_links(linker, marked):
     "marked",
     [
         "The bus runs from [Marlow|marlow-oh], Ohio to [Marlow|marlow-ky], Kentucky twice a day.",
+        "She left [Iowa Falls|falls-ia], Iowa, for a job in [Iowa Falls|falls-me], Maine.",
         "He retired to [Marlow|marlow-ky], Ky., last spring.",
         "She flew to [Estvale|estvale-big] for the weekend.",
         "She grew up in [Estvale|estvale-small], Maine.",
@@ -95,6 +99,7 @@ def test_names_in_raw_text(names, marked):
         "Patients with [haemolytic anaemia|anemia, hemolytic] or [stomach ulcers|stomach ulcer] were left out.",
         "He was treated for [cancer of the bladder|bladder cancer] in 2011.",
         "We screened for [hepatitis B|hepatitis b] and [E|hepatitis e] in all donors.",
+        "The scan showed a [grade 2 astrocytoma|grade 2 astrocytoma tumour] last year.",
         "The child was kept at home with [tonsilitis|tonsillitis] for a week.",
         "[Chronic fatigue syndrome|chronic fatigue syndrome] ([CFS|chronic fatigue syndrome]) is common.",
         "The cell free system (CFS) worked, and the CFS was cheap.",

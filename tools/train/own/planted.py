@@ -74,6 +74,8 @@ def planted_kb(stock: Stock, kinds: Sequence[str], size: int, random: Random) ->
             trade = [random.choice(trades)] * (" " not in name and random.random() < 0.8)
             name = " ".join([name, *trade, random.choice(("", *COMPANY_ENDINGS))]).strip()
             name += random.choice(_LISTINGS) * (is_listing and name.endswith(COMPANY_ENDINGS))
+        if kind in ("ORG", "GPE") and has_facts and random.random() < 0.06:
+            name, aliases = f"{random.choice(values['region'])} {random.choice(trades)}", []
         columns = {"PER": ("employer", "town"), "ORG": ("town", "region"), "GPE": ("region",)}.get(kind, ())
         for _ in range(
             min(random.choice(_COPIES), size // 3) if columns and has_facts and random.random() < 0.2 else 1

@@ -21,7 +21,7 @@ SCREEN_DOMAINS = (from_wikipedia.DOMAIN, "papers")
 _LEAST_SCALE = 0.15
 _WIKIPEDIA_WEIGHT = 0.4
 # Where the entry is in the KB but no candidate, every link is wrong, but so is NIL.
-_MISSED_WEIGHT = 0.7
+_MISSED_WEIGHT = 0.4
 
 
 def weighted(scenarios: Sequence[Scenario], tables: Iterable[Table]) -> Table:
