@@ -151,7 +151,9 @@ class Roster:
         """That of a term which no name has."""
         return float(rarity(np.zeros(1), int(self.firsts["name"][-1]))[0])
 
-    def search(self, kind: str, queries: Bags, count: int, limit: int, budget: int, least: float = 0) -> tuple[Ints, Ints]:
+    def search(
+        self, kind: str, queries: Bags, count: int, limit: int, budget: int, least: float = 0
+    ) -> tuple[Ints, Ints]:
         """Each query's best names or entries, by as many of its rarest terms as have `budget` uses together.
 
         Those terms must give a cosine above `least`.

@@ -1,12 +1,11 @@
 """What kind of words a KB's names are made of, judged from a sample of them."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from indexer.arrays import Floats, Ints, values_of
 from indexer.roster.roster import Roster
 from indexer.roster.terms import Terms
+from indexer.store.index import per_index
 from indexer.text.standard import StandardWords
 from linker.languages.language import ENGLISH
 from linker.mentions.finding.habits import FULL, Habit
@@ -17,7 +16,7 @@ _NAMES_FOR_HEADS = 8_000
 _LOWER_CASE_SHARES = (0.45, 0.7)
 
 
-@lru_cache(maxsize=1)
+@per_index
 def holds_common_nouns(roster: Roster) -> float:
     """From 0 for a KB of firms or places, to 1 for one of diseases or foods, whose names text writes in lower case."""
     entries = np.arange(roster.size)
@@ -31,7 +30,7 @@ def holds_common_nouns(roster: Roster) -> float:
     return float(np.interp(small.sum() / max(len(small), 1), _LOWER_CASE_SHARES, (0, 1)))
 
 
-@lru_cache(maxsize=1)
+@per_index
 def _heads(roster: Roster) -> tuple[Ints, Floats]:
     """The stems that head names, ascending, and the share of names that each heads."""
     count = int(roster.firsts["name"][-1])
