@@ -60,7 +60,10 @@ class Scene:
         self.terms = Terms(self.words)
         is_open = set(batch.owners[batch.origins != Origin.GIVEN].tolist())
         completed = completed_names(roster, [one.text * (at in is_open) for at, one in enumerate(batch.documents)])
-        self.readings = readings_of(batch, abbreviations or list(map(abbreviations_of, batch.documents)), completed)
+        # `Ohio` is several entries' state, and so hardly short for `Ohio Water`.
+        self._is_value = (roster.values(self.words.key(batch.first, batch.stop))[0] > 1) & ~self.is_row
+        defined = abbreviations or list(map(abbreviations_of, batch.documents))
+        self.readings = readings_of(batch, defined, completed, self._is_value)
         self.matcher = Matcher(roster, self.readings.texts, self.readings.is_given)
 
     @cached_property
@@ -92,15 +95,17 @@ class Scene:
         records = self.roster.entries(entries)
         columns |= Statements(self.roster, batch, self.words, self.is_row).columns(mentions, entries, records["key"])
         columns |= self._priors(mentions, records, columns) | self._types(mentions, records)
-        # `Ohio` is other entries' state, and so hardly short for `Ohio Water`.
-        is_value = self.roster.values(self.words.key(batch.first, batch.stop))[0] > 0
-        columns["facts/name is a value"] = is_value[mentions] & ~columns["name/same words"] & ~self.is_row[mentions]
+        columns["facts/name is a value"] = self._is_value[mentions] & ~columns["name/same words"]
         columns |= self._row_overlap(mentions, entries)
         for name in _COMPARED_WITH_RIVALS:
             columns[f"{name}, behind the best"] = behind_best(mentions, columns[name])
         columns |= {f"{name}, lead": lead(mentions, columns[name]) for name in _LEADS}
         columns |= taken(setting_columns(batch, Vocabulary(self.roster, self.terms), self.is_row), mentions)
-        return Options(mentions, entries, matches.texts[places], matches.names[places], columns)
+        options = Options(mentions, entries, matches.texts[places], matches.names[places], columns)
+        # The second `Iowa` of `Iowa Falls, Iowa` only says which one is meant.
+        is_qualifier = np.isin(batch.first, batch.stop[mentions[columns["facts/beside"] > 0]])
+        is_spare = columns["facts/name is a value"] & (is_qualifier & (batch.origins != Origin.GIVEN))[mentions]
+        return options.where(~is_spare) if is_spare.any() else options
 
     def _entries_like_rows(self) -> tuple[Ints, Ints]:
         """For rows with further cells, their readings and the entries that are like the whole row."""

@@ -69,15 +69,18 @@ def abbreviations_of(document: Document) -> dict[str, str]:
     return {short: document.text[start:end] for short, start, end in reversed(found)}
 
 
-def readings_of(batch: Batch, defined: Sequence[dict[str, str]], completed: Mapping[Place, str]) -> Readings:
-    """`defined` has each document's abbreviations."""
+def readings_of(
+    batch: Batch, defined: Sequence[dict[str, str]], completed: Mapping[Place, str], is_whole: Flags
+) -> Readings:
+    """`defined` has each document's abbreviations. A mention that `is_whole` is not the beginning of another name."""
     heads, numbers, found = batch.heads, dict[tuple[str, int], int](), list[tuple[int, ...]]()
     seen: dict[tuple[int, str, str], list[tuple[int, int]]] = {}
     glossed: list[dict[str, list[str]]] = [{} for _ in batch.documents]
     for document, meanings in zip(batch.documents, glossed, strict=True):
         for short, text in () if document.is_row else glosses(document.text):
             meanings.setdefault(short, []).append(text)
-    has_head = np.isin(heads.relations, (Relation.ENDING, Relation.BEGINNING, Relation.ACRONYM)).tolist()
+    begins = (heads.relations == Relation.BEGINNING) & ~is_whole
+    has_head = (begins | np.isin(heads.relations, (Relation.ENDING, Relation.ACRONYM))).tolist()
     is_given = (batch.origins == Origin.GIVEN).tolist()
     for mention, (name, owner) in enumerate(zip(batch.names, batch.owners.tolist(), strict=True)):
         head = heads.names[mention] if has_head[mention] and not batch.documents[owner].is_row else ""
