@@ -125,6 +125,12 @@ class Roster:
             names.append(part["own_key_names"][positions].astype(np.int64) + first)
         return np.concatenate(askers), np.concatenate(names)
 
+    def namesakes(self, keys: Hashes) -> Ints:
+        """How many entries bear a name with each key."""
+        distinct, numbers = np.unique(keys, return_inverse=True)
+        askers, names = self.named(distinct)
+        return np.bincount(askers[self.runs("name", "bearers", names)[1]], minlength=len(distinct))[numbers]
+
     def values(self, keys: Hashes) -> tuple[Ints, Hashes]:
         """How many entries have each key as a fact's value, and a bit for each column in which they have it."""
         uses, columns = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.uint64)

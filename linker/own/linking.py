@@ -20,15 +20,17 @@ from linker.own.columns import as_matrix, total
 from linker.own.edges import with_whole_edges
 from linker.own.first_look import Scene
 from linker.own.look_alikes import look_alikes
+from linker.own.matching import MOST_NAMESAKES
 from linker.own.merging import Weighed, merged
 from linker.own.proposals import with_proposals, without_footnotes
 from linker.own.ranker import OwnModel, scores_of, shortlist
 from linker.own.readings import abbreviations_of
 from linker.ranking.ranking import NO_PAIR, Ranking
 
-# These bound the memory that a book needs.
+# These bound the memory that a book needs, or a name that thousands of entries share.
 _PIECE_CHARACTERS = 60_000
-_MENTIONS_AT_ONCE = 4_000
+_CANDIDATES_AT_ONCE = 60_000
+_USUAL_CANDIDATES = 8
 _MARGIN = 300
 _WORTH_CHECKING = 0.05
 
@@ -79,7 +81,8 @@ class OwnLinker:
     def weigh(self, batch: Batch) -> Weighed:
         ranker, parts, done = self.model.ranker, [Pairs.from_hits([])], 0
         inputs = [np.zeros((0, len(ranker.features) * batch.is_explained), np.float32)]
-        order, pieces = _in_pieces(batch)
+        namesakes = self.roster.namesakes(batch.tokens.keys(batch.first, batch.stop))
+        order, pieces = _in_pieces(batch, namesakes.clip(_USUAL_CANDIDATES, MOST_NAMESAKES))
         for piece, abbreviations in pieces:
             options = shortlist(self.model.screen, Scene(self.roster, piece, abbreviations))
             if len(options.mentions):
@@ -103,10 +106,13 @@ class _Piece(NamedTuple):
     """Those of the whole document."""
 
 
-def _in_pieces(batch: Batch) -> tuple[Ints, Iterator[tuple[Batch, list[dict[str, str]]]]]:
-    """The mentions in the order in which they are weighed, and the batches that hold them."""
+def _in_pieces(batch: Batch, candidates: Ints) -> tuple[Ints, Iterator[tuple[Batch, list[dict[str, str]]]]]:
+    """The mentions in the order in which they are weighed, and the batches that hold them.
+
+    `candidates` has the number that is expected for each mention.
+    """
     abbreviations = list(map(abbreviations_of, batch.documents))
-    if len(batch) <= _MENTIONS_AT_ONCE and all(len(one.text) <= _PIECE_CHARACTERS for one in batch.documents):
+    if candidates.sum() <= _CANDIDATES_AT_ONCE and all(len(one.text) <= _PIECE_CHARACTERS for one in batch.documents):
         return np.arange(len(batch)), iter([(batch, abbreviations)] if len(batch) and len(batch.tokens) else [])
     pieces = []
     places = [
@@ -121,7 +127,8 @@ def _in_pieces(batch: Batch) -> tuple[Ints, Iterator[tuple[Batch, list[dict[str,
         pieces.append(
             _Piece(replace(document, text=document.text[low:high], spans=moved), mentions, abbreviations[owner])
         )
-    numbers = offsets_of(np.array([len(piece.mentions) for piece in pieces], np.int64))[:-1] // _MENTIONS_AT_ONCE
+    sizes = np.array([candidates[piece.mentions].sum() for piece in pieces], np.int64)
+    numbers = offsets_of(sizes)[:-1] // _CANDIDATES_AT_ONCE
     groups = ([pieces[at] for at in np.flatnonzero(numbers == number)] for number in np.unique(numbers))
     order = np.array([at for piece in pieces for at in piece.mentions], np.int64)
     return order, (_as_batch(batch, group) for group in groups)

@@ -16,7 +16,7 @@ from linker.own.columns import Columns, Holdings, best_first, highest, ratio, ta
 
 _CLOSE_ENOUGH = 0.9
 _LONGEST_INNER_NAME = 10
-_MOST_NAMESAKES = 2_000
+MOST_NAMESAKES = 2_000
 
 
 class _Effort(NamedTuple):
@@ -185,7 +185,7 @@ class Matcher:
         )
         leading = names[order][np.arange(len(order)) - ranks]
         most = np.where(self._is_given, _FOR_GIVEN.entries, _FOR_OTHERS.entries)[texts[order]]
-        kept = order[(ranks < most) | (is_wanted[order] | (names[order] == leading)) & (ranks < _MOST_NAMESAKES)]
+        kept = order[(ranks < most) | (is_wanted[order] | (names[order] == leading)) & (ranks < MOST_NAMESAKES)]
         texts, entries = texts[kept], entries[kept]
         nearness = np.einsum("ij,ij->i", self.vectors[texts], roster.centres(entries))
         return Matches(

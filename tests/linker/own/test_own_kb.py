@@ -8,6 +8,7 @@ import pytest
 
 from indexer.roster.roster import roster_of
 from linker import Document, Entry, Fact, Linker, build_index, update_index
+from linker.own import linking
 from linker.own.proposals import with_proposals
 
 TOWNS = [
@@ -143,6 +144,18 @@ def test_a_long_text_gets_the_answers_of_its_parts(names):
 def test_text_without_names_has_no_links(names, text):
     assert all(one.nil for one in names.link(text).mentions)
     assert all(one.nil for one in names.link(text + " ", [(0, len(text) + 1)]).mentions)
+
+
+def test_rows_with_many_namesakes_are_weighed_a_few_at_a_time(names, monkeypatch):
+    rows = [{"town": "Marlow", "state": state} for state in ("Ohio", "Utah", "Kentucky")]
+    sizes, shortlist = [], linking.shortlist
+    monkeypatch.setattr(linking, "_USUAL_CANDIDATES", 1)
+    monkeypatch.setattr(linking, "_CANDIDATES_AT_ONCE", 4)
+    monkeypatch.setattr(
+        linking, "shortlist", lambda screen, scene: sizes.append(len(scene.batch)) or shortlist(screen, scene)
+    )
+    assert [row["link"] for row in names.match(rows, "town")] == ["marlow-oh", "marlow-ut", "marlow-ky"]
+    assert sizes == [2, 1]
 
 
 def made_up(count, random):
