@@ -8,7 +8,7 @@ from indexer.roster.spellings import as_number, values_of
 from indexer.text.standard import StandardWords
 from linker.batch import Batch
 from linker.names.regions import abbreviated_regions, region_names
-from linker.own.columns import Columns, highest, ratio, total
+from linker.own.columns import Column, Columns, highest, ratio, total
 from linker.own.readings import places_of_peoples
 
 _LONGEST_VALUE = 5
@@ -104,13 +104,16 @@ class Statements:
         places, values = ranges(low, owners.searchsorted(mentions[pairs], "right") - low)
         gaps = ratio(abs(numbers[values] - wanted[places]), abs(numbers[values]) + abs(wanted[places]))
         closeness = highest(values, np.exp(-6 * gaps), len(numbers))
-        compared = np.minimum(np.bincount(owners, minlength=len(batch))[mentions], np.bincount(pairs, minlength=count))
-        equal = total(pairs, closeness > 0.99999, count)
+
+        def agreement(by_number: Column, in_row: Flags | None, in_entry: Flags | None) -> Column:
+            compared = np.minimum(total(owners, in_row, len(batch))[mentions], total(pairs, in_entry, count))
+            return np.where(compared, ratio(total(pairs, by_number, count), compared).clip(max=1) - 0.5, 0)
+
+        # A year or a code must be equal, but two sources seldom agree on a price or a weight.
+        is_whole = numbers % 1 == 0
         return {
-            "facts/close numbers": np.where(
-                compared, ratio(total(pairs, closeness, count), compared).clip(max=1) - 0.5, 0
-            ),
-            "facts/equal numbers": np.where(compared, ratio(equal, compared).clip(max=1) - 0.5, 0),
+            "facts/close numbers": agreement(closeness, None, None),
+            "facts/equal numbers": agreement(is_whole & (closeness > 0.99999), wanted % 1 == 0, is_whole),
         }
 
 

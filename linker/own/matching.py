@@ -16,6 +16,7 @@ from linker.own.columns import Columns, Holdings, best_first, highest, ratio, ta
 
 _CLOSE_ENOUGH = 0.9
 _LONGEST_INNER_NAME = 10
+_SHORTEST_CODE = 5
 MOST_NAMESAKES = 2_000
 
 
@@ -76,6 +77,9 @@ class Matcher:
         bearers, owners = roster.runs("name", "bearers", names)
         is_firm = roster.is_current[bearers["entry"]] & (bearers["naming"] <= Naming.ALIAS)
         is_open = total(whole[0][owners], is_firm & (whole[2][owners] < Clue.ANY_ORDER), self._count) == 0
+        # A short number alone says too little to be part of a name.
+        is_telling = ~self.words.is_number | (self.words.lengths >= _SHORTEST_CODE)
+        is_open &= total(self.words.owners, is_telling, self._count) > 0
         found = [whole, self._inner_names(is_open), *starmap(self._like_names, self._efforts(is_open))]
         texts, names, columns = self._compared([*found, self._main_names(hinted_texts, hinted_entries)])
         is_open &= (

@@ -23,7 +23,8 @@ _TIE = 0.1
 
 
 def scores_of(network: Network, columns: Columns) -> Floats:
-    return network.scores(tuple(columns), as_matrix(columns))
+    """Rounded, since the last bits vary with a row's place in the batch, and must not break a tie."""
+    return network.scores(tuple(columns), as_matrix(columns)).round(3)
 
 
 def shortlist(screen: Network, scene: Scene) -> Options:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from indexer.arrays import Floats, group_starts
-from indexer.weights.fitting import fit_network
+from indexer.weights.fitting import LossGradient, fit_network
 from indexer.weights.network import Network, softmax_with_none
 from linker.training.table import Table
 
@@ -20,19 +20,24 @@ def fresh_network(table: Table, features: Sequence[str], hidden: Sequence[int], 
     return Network.untrained(features, sample, hidden, members, seed)
 
 
-def fit(network: Network, table: Table, epochs: int, rate: float, seed: int = 0) -> Network:
-    """Mentions are drawn by weight. One whose KB entry is no candidate has no right answer, and is left out."""
+def fit(network: Network, table: Table, epochs: int, rate: float, seed: int = 0, dropout: float = 0) -> Network:
+    """Mentions are drawn by weight. One whose KB entry is no candidate has no right answer, and is left out.
+
+    Each step hides the share `dropout` of the features.
+    """
     counts = table.mentions["candidates"]
     weights = table.mentions["weight"].astype(np.float64) * (counts > 0) * (table.mentions["nil"] | table.has_truth)
     if not weights.any():
         return network
     count = epochs * -(-int(np.count_nonzero(weights)) // _MENTIONS_PER_STEP)
-    drawn = np.random.default_rng(seed).choice(len(weights), (count, _MENTIONS_PER_STEP), p=weights / weights.sum())
-    steps = (
-        (network.select(part.features, part.values.astype(np.float32)), partial(_loss_gradient, part))
-        for part in map(table.take, drawn)
-    )
-    return fit_network(network, steps, count, rate)
+    random = np.random.default_rng(seed)
+    drawn = random.choice(len(weights), (count, _MENTIONS_PER_STEP), p=weights / weights.sum())
+
+    def step(part: Table) -> tuple[Floats, LossGradient]:
+        shown = (random.random(len(network.features)) >= dropout) / np.float32(1 - dropout)
+        return network.select(part.features, part.values.astype(np.float32)) * shown, partial(_loss_gradient, part)
+
+    return fit_network(network, map(step, map(table.take, drawn)), count, rate)
 
 
 def _loss_gradient(part: Table, scores: Floats) -> Floats:

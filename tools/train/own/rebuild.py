@@ -19,7 +19,9 @@ from tools.train.own.scenario import Scenario, table_of
 # The screen sees no domain that is measured, so one screen serves for every domain that is left out.
 SCREEN_DOMAINS = (from_wikipedia.DOMAIN, "papers")
 _LEAST_SCALE = 0.15
-_WIKIPEDIA_WEIGHT = 0.4
+_WIKIPEDIA_WEIGHT = 0.5
+# A ranker that leans on a few features does badly where a new domain misleads them.
+_DROPOUT = 0.08
 # Where the entry is in the KB but no candidate, every link is wrong, but so is NIL.
 _MISSED_WEIGHT = 0.4
 
@@ -54,7 +56,7 @@ def train_screen(scenarios: Sequence[Scenario]) -> Network:
 def train_ranker(scenarios: Sequence[Scenario], tables: Mapping[str, Table], left_out: str = "") -> Network:
     chosen = [one for one in scenarios if one.domain != left_out]
     table = weighted(chosen, (tables[one.name] for one in chosen))
-    return fit(_fresh(table, table.features, (64, 32), 3), table, epochs=4, rate=0.003)
+    return fit(_fresh(table, table.features, (64, 32), 3), table, epochs=4, rate=0.003, dropout=_DROPOUT)
 
 
 def main() -> None:
