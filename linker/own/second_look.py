@@ -5,19 +5,21 @@ import re
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from indexer.arrays import Floats, Ints, ranges, unit_rows
+from indexer.arrays import Flags, Floats, Ints, ranges, unit_rows
 from indexer.roster.terms import Terms
 from indexer.text.bags import Bags
 from indexer.text.hashing import mix, owned
 from indexer.text.lexicon import COMPANY_SUFFIXES, common_words
 from indexer.text.standard import StandardWords
 from indexer.weights.topics import topics
+from linker.batch import Batch
 from linker.names.alignment import Side, align, is_turning
 from linker.own.columns import Column, Columns, Holdings, behind_best, highest, lead, ratio, total
 from linker.own.first_look import Options, Scene
 from linker.ranking.features.surroundings import Surroundings
 
 _COMPANY = re.compile(rf"\W(?:{'|'.join(COMPANY_SUFFIXES.split())})\b", re.IGNORECASE)
+_SIGNS = ".!?+#"
 _ALIKE = 0.5
 _WINDOW_WORDS = 20
 _PASSAGE_WORDS = 1_500
@@ -93,13 +95,24 @@ def _names(scene: Scene, options: Options, described: Bags) -> Columns:
         "name/rarest unexplained": highest(mention.pairs, unexplained, count),
         "name/best clause": highest(clause_pairs, ratio(matched, sizes + 0.1), count),
         "name/edits": process.cpdist(folded[lefts], folded[rights], scorer=fuzz.ratio) / 100,
-        "name/same spelling": (written == listed) & in_prose,
+        "name/same spelling": ((written == listed) | _stand_with_signs(scene.batch, options, listed)) & in_prose,
         "name/name in capitals": shapes[rights, 0] & in_prose,
         "name/capitals differ": (shapes[rights, 0] != shapes[lefts, 0]) & in_prose,
         "name/name in lower case": (shapes[rights, 1] | shapes[rights, 2] & (name.counts > 1)) & in_prose,
         "name/name of a company": is_company[rights],
         "name/mention of a company": is_company[lefts],
     }
+
+
+def _stand_with_signs(batch: Batch, options: Options, names: Column) -> Flags:
+    """A span gets the signs at its edges only once it is linked, but `.NET` is written as listed before that."""
+    flags = np.zeros(len(names), bool)
+    for at in np.flatnonzero(options.columns["name/same letters"]).tolist():
+        if (name := names[at]) != name.strip(_SIGNS):
+            mention, before = options.mentions[at], len(name) - len(name.lstrip(_SIGNS))
+            text = batch.documents[batch.owners[mention]].text
+            flags[at] = text.startswith(name, max(0, batch.spans[mention].start - before))
+    return flags
 
 
 def _side(words: StandardWords, side: Side, rarity: Floats, is_common: Column) -> Columns:
