@@ -20,10 +20,10 @@ from linker.core.examples import Example, Truth
 from linker.ranking.features.wording import PERSONAL_WORDS
 from linker.training.disguises import written_region
 from linker.training.from_links import excerpts, sampled
-from linker.training.pages import reserved_pages
+from linker.training.pages import reserved_pages, truth_of
 from linker.training.passages import Labelled, Passage
 
-_POSTS, _DATELINES, _NAMES_PER_REPORT = 14_000, 2_500, 16
+_POSTS, _DATELINES, _NAMES_PER_REPORT, _INNER_PLACES = 14_000, 2_500, 16, 5
 # People mostly talk about what is well known. A name with fewer links is drawn that much less often.
 _HOUSEHOLD_LINKS = 60
 _LINKS_OF_A_KNOWN_PLACE = 20
@@ -113,9 +113,20 @@ class Everyday:
             report = _called(page, places)
             kept = [one for one in report.names if one.truth in places or self._label(one.truth.row).type == PLACE]
             report = replace(report, names=kept)
-            for part in (sampled(report, _NAMES_PER_REPORT, self._random), *list(excerpts(report, self._random))[:-1]):
+            whole = sampled(report, _NAMES_PER_REPORT, self._random)
+            inner = sampled(replace(page, names=list(self._inner_places(page, places))), _INNER_PLACES, self._random)
+            for part in (whole, inner, *list(excerpts(report, self._random))[:-1]):
                 if part.names:
                     yield part.example(page_id, "sports")
+
+    def _inner_places(self, page: Passage, places: dict[Truth, str]) -> Iterator[Labelled]:
+        """Where the team's full name is written, the town in it is still the town."""
+        for start, _, truth in page.names:
+            if (place := places.get(truth)) and page.text.startswith(
+                split_title(self._label(truth.row).title)[0], start
+            ):
+                senses = self._index.look_up(Space.KEY, [name_key(place)]).best_first()
+                yield Labelled(start, start + len(place), truth_of(self._index, int(senses.rows[0])))
 
     def _place_of_team(self, truth: Truth) -> str:
         """The longest beginning of a team's name that usually means a place. It is empty for anything else."""

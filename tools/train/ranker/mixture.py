@@ -10,7 +10,6 @@ from indexer.store.index import Index
 from linker.training.table import Table
 from tools.data.sets import index_folder
 from tools.train.ranker.conditions import sources, tables
-from tools.train.ranker.twins import with_twins_merged
 
 KIND_WEIGHTS = {
     "gum": 3.5,
@@ -38,7 +37,5 @@ def parts(only_full_index: bool = False) -> Iterator[Part]:
     for condition, kind, examples, table in tables(sources(Index.open(index_folder())), only_full_index):
         lots = np.array([zlib.crc32(example.document.id.encode()) for example in examples for _ in example.truths])
         is_held_out = lots % _HELD_OUT_ONE_IN.get(kind, 8) == 0
-        if not kind.startswith("gum"):
-            table = with_twins_merged(table)
         table.mentions["weight"] = KIND_WEIGHTS[kind] * CONDITION_WEIGHTS[condition]
         yield Part(condition, kind, table.take(np.flatnonzero(~is_held_out)), table.take(np.flatnonzero(is_held_out)))

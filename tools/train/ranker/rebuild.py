@@ -1,6 +1,7 @@
 """Rebuild the shipped screen, and the `default` and `tfidf` models: `python -m tools.train ranker`."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from indexer.weights.network import Network, softmax_with_none
 from linker.models import DEFAULT_RANKER, SCREEN, TFIDF_RANKER
@@ -10,8 +11,9 @@ from linker.training.calibration import calibration, table_scores
 from linker.training.fitting import fit, fresh_network
 from linker.training.table import Table
 from tools.train.ranker.mixture import Part, parts
+from tools.train.ranker.twins import with_twins_merged
 
-HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (64, 32), 3, 7, 0.004
+HIDDEN_UNITS, MEMBERS, EPOCHS, RATE = (64, 32), 4, 7, 0.004
 SCREEN_UNITS = (32,)
 # The ranker never meets hopeless candidates, and trains three times as fast without them.
 _LEAST_CHANCE_IN_TRAINING = 0.001
@@ -26,10 +28,9 @@ def in_groups(features: Sequence[str], groups: Sequence[str]) -> list[str]:
 
 
 def trained(table: Table, features: Sequence[str], members: int, hidden: Sequence[int] = HIDDEN_UNITS) -> Network:
-    """Each member meets the examples in its own order."""
-    networks = [
-        fit(fresh_network(table, features, hidden, 1, seed), table, EPOCHS, RATE, seed) for seed in range(members)
-    ]
+    """Each member meets the examples in its own order. Mending labels is a guess, so every other one does without."""
+    tables = zip(range(members), cycle([with_twins_merged(table), table]), strict=False)
+    networks = [fit(fresh_network(own, features, hidden, 1, seed), own, EPOCHS, RATE, seed) for seed, own in tables]
     return Network.together(networks)
 
 
@@ -38,9 +39,8 @@ def shipped(data: list[Part], features: Sequence[str], members: int, hidden: Seq
     held_out = Table.join(
         [part.held_out for part in data if part.condition == "full" and part.kind in _CALIBRATING_KINDS]
     )
-    sharpness, trust = calibration(
-        trained(Table.join([part.training for part in data]), features, members, hidden), held_out
-    )
+    network = trained(Table.join([part.training for part in data]), features, members, hidden)
+    sharpness, trust = calibration(network, with_twins_merged(held_out))
     print("sharpness and trust:", sharpness, trust)
     everything = Table.join([table for part in data for table in (part.training, part.held_out)])
     return RankerModel(trained(everything, features, members, hidden).rescaled(sharpness), trust)
