@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
 
 from indexer.arrays import Flags, Floats, Ints, offsets_of, ranges
 from indexer.text.hashing import HashSet
 from indexer.text.standard import StandardWords
-from linker.names.similarity import word_similarity
+from linker.names.similarity import is_nickname, word_similarity
 
 _SAME_STEM = 0.92
 _LONGEST_ENDING = 3
@@ -62,7 +63,9 @@ def align(words: StandardWords, stems: Ints, left_texts: Ints, right_texts: Ints
     similarities = np.fromiter(map(word_similarity, strings, rivals), np.float64)
     likeness[doubtful] = similarities
     for at in np.flatnonzero(similarities).tolist():
-        if _differ_in_ending(strings[at], rivals[at]):
+        if _begin_otherwise(strings[at], rivals[at]):
+            likeness[doubtful[at]] = 0
+        elif _differ_in_ending(strings[at], rivals[at]):
             left.is_other_ending[ones[doubtful[at]]] = right.is_other_ending[others[doubtful[at]]] = True
     _choose_partners(left, ones, right.places[others], likeness)
     _choose_partners(right, others, left.places[ones], likeness)
@@ -90,6 +93,11 @@ def _is_taken(at: Ints, likeness: NDArray[np.float64]) -> Flags:
 
 def _strings(words: StandardWords, at: Ints) -> list[str]:
     return [words.vocabulary[number] for number in words.numbers[at].tolist()]
+
+
+def _begin_otherwise(one: str, other: str) -> bool:
+    """With another first letter and a further change, as in `Westwick` and `Eastwick`, it is no typo."""
+    return one[0] != other[0] and OSA.distance(one, other) > 1 and not is_nickname(one, other)
 
 
 def _differ_in_ending(one: str, other: str) -> bool:

@@ -115,8 +115,13 @@ def word_similarity(first: str, second: str) -> float:
     if len(short) == 1:
         return _INITIAL * (long[0] == short)
     spelling = OSA.normalized_similarity(short, long, score_cutoff=_LEAST_SPELLING) * (len(long) > 4)
-    is_nickname = short in _nicknames_of(long) or long in _nicknames_of(short)
-    return max(spelling, _NICKNAME * is_nickname, _ABBREVIATION * (len(short) > 2 and long.startswith(short)))
+    is_abbreviation = len(short) > 2 and long.startswith(short)
+    return max(spelling, _NICKNAME * is_nickname(short, long), _ABBREVIATION * is_abbreviation)
+
+
+def is_nickname(one: str, other: str) -> bool:
+    """Either of the other."""
+    return one in _nicknames_of(other) or other in _nicknames_of(one)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -123,6 +123,12 @@ def test_only_a_given_span_gets_a_far_entry_as_its_nearest(names):
     assert (found.text, found.nil, found.nearest) == (given.text, True, "") and given.nil and given.nearest
 
 
+def test_a_word_with_another_beginning_is_no_typo(tmp_path):
+    with opened(tmp_path, ["Eastbury", "Northfleet", "Carolinda Mills"]) as linker:
+        rows = linker.match(["Westbury", "Southfleet", "Eastbruy", "Karolinda Mills"])
+    assert [row["title"] for row in rows] == ["", "", "Eastbury", "Carolinda Mills"]
+
+
 def test_namesakes_that_nothing_tells_apart_are_unsure(names):
     (mention,) = names.link("We stopped in Marlow for lunch.", [(14, 20)]).mentions
     assert mention.nil and mention.unsure and mention.nearest_title == "Marlow"
