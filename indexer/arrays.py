@@ -55,6 +55,12 @@ def ranks(owners: Ints) -> Ints:
     return np.arange(len(owners)) - starts.repeat(group_sizes(starts, len(owners)))
 
 
+def sums_before(values: Ints, starts: Ints) -> Ints:
+    """For each position, the sum of the earlier values in its run."""
+    sums = offsets_of(values)[:-1]
+    return sums - sums[starts].repeat(group_sizes(starts, len(values)))
+
+
 def first_highest(values: NDArray[Any], starts: Ints) -> Ints:
     """The position of each run's highest value, and of equals the first."""
     highest = np.maximum.reduceat(values, starts).repeat(group_sizes(starts, len(values)))

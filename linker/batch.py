@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -46,11 +47,11 @@ class Batch:
         origins: Sequence[Origin] = (),
     ) -> None:
         self.index, self.documents, self.reads_wiki_text = index, documents, reads_wiki_text
-        self.is_explained = is_explained
+        self.is_explained, self.texts = is_explained, [document.text for document in documents]
         placed = [(at, span) for at, document in enumerate(documents) for span in document.spans or ()]
         self.spans = [span for _, span in placed]
         self.owners = np.array([at for at, _ in placed], np.int64)
-        self.names = [tidy(documents[at].text[span.start : span.end]) for at, span in placed]
+        self.names = [tidy(self.texts[at][span.start : span.end]) for at, span in placed]
         self.origins: Ints = np.array(origins or [Origin.GIVEN] * len(placed), np.int64)
 
     def __len__(self) -> int:
@@ -67,11 +68,11 @@ class Batch:
 
     @cached_property
     def tokens(self) -> Tokens:
-        return shared(Tokens, [document.text for document in self.documents])
+        return shared(Tokens, self.texts)
 
     @cached_property
     def reading(self) -> Reading:
-        return shared(Reading, [one.text for one in self.documents], [one.language for one in self.documents])
+        return shared(Reading, self.texts, tuple(one.language for one in self.documents))
 
     @cached_property
     def runs(self) -> NameRuns:
@@ -79,7 +80,7 @@ class Batch:
 
     @cached_property
     def word_spans(self) -> tuple[Ints, Ints]:
-        starts, ends = np.array([span[:2] for span in self.spans], np.int64).reshape(-1, 2).T
+        starts, ends = (np.fromiter(map(itemgetter(edge), self.spans), np.int64, len(self)) for edge in (0, 1))
         return self.tokens.covering(self.owners, starts, ends)
 
     @property
@@ -93,7 +94,9 @@ class Batch:
     @cached_property
     def words(self) -> list[list[str]]:
         """Each name's folded words."""
-        return usual_words(self.index, [folded_words(name) for name in self.names])
+        names = list(dict.fromkeys(self.names))
+        words = dict(zip(names, usual_words(self.index, list(map(folded_words, names))), strict=True))
+        return [words[name] for name in self.names]
 
     @cached_property
     def regions(self) -> dict[int, list[str]]:
@@ -119,9 +122,11 @@ class Batch:
     @cached_property
     def type_views(self) -> Floats:
         """For each mention, the probability of each type: given all, given its context alone, and for its head."""
-        first, stop = np.concatenate([self.first, self.heads.first]), np.concatenate([self.stop, self.heads.stop])
-        guesses = mention_types(self.tokens, first, stop)
-        views = np.concatenate([guesses[: len(self)], guesses[len(self) :, :1]], axis=1)
+        headed = self.heads.relations.nonzero()[0]
+        first = np.concatenate([self.first, self.heads.first[headed]])
+        guesses = mention_types(self.tokens, first, np.concatenate([self.stop, self.heads.stop[headed]]))
+        views = guesses[: len(self)].take([0, 1, 0], axis=1)
+        views[headed, 2] = guesses[len(self) :, 0]
         for at, span in enumerate(self.spans):
             if span.type in ENTITY_TYPES:
                 views[at, ::2] = (views[at, ::2] + 4 * (np.array(ENTITY_TYPES) == span.type)) / 5

@@ -11,6 +11,7 @@ from indexer.arrays import Flags, Ints, ranks
 from indexer.garbage import collecting_afterwards
 from indexer.io.errors import KblinkError
 from indexer.store.index import Index
+from indexer.text.sharing import sharing
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs, no_candidates
 from linker.candidates.restriction import Restriction
@@ -55,6 +56,7 @@ class Pipeline:
         self._own = self._own_linker()
 
     @collecting_afterwards()
+    @sharing()
     def decide(self, documents: Sequence[Document], explain: bool = False, best: int = 0) -> list[Decided]:
         """`best` is for rows: each decision lists so many KB entries, and has no profile to be clustered by."""
         were_found = [one.spans is None for one in documents]

@@ -151,6 +151,8 @@ def _plain(cell: Any) -> Any:
 
 
 def _flat(cell: Any) -> Any:
+    if type(cell) in (int, bool) or (type(cell) is str and cell.isascii()):
+        return cell
     return _plain(_to_json(value)) if isinstance(value := _plain(cell), list | tuple | dict) else value
 
 

@@ -15,12 +15,12 @@ from indexer.arrays import (
     Floats,
     Hashes,
     Ints,
-    group_sizes,
     group_starts,
     offsets_of,
     places_in,
     ranges,
     stable_order,
+    sums_before,
     unit_rows,
 )
 from indexer.roster.vectors import term_matrix
@@ -37,7 +37,9 @@ VECTOR_STEP = 1 / 160
 _UNSEEN_TEXTS = 300
 _MOST_CENTRES = 12_000
 _CENTRES_IN_GROUP = 16
-_VECTORS_AT_ONCE = 128
+_VECTORS_AT_ONCE = 256
+# Once the rarer terms carry this share of a query, further ones are followed only within a part of the budget.
+_TELLING_SHARE, _SPARE_BUDGET = 0.85, 0.25
 
 
 @per_index
@@ -160,16 +162,11 @@ class Roster:
     def search(
         self, kind: str, queries: Bags, count: int, limit: int, budget: int, least: float = 0
     ) -> tuple[Ints, Ints]:
-        """Each query's best names or entries, by as many of its rarest terms as have `budget` uses together.
+        """Each query's best names or entries, by its rarest terms. No more are added once they have `budget` uses.
 
         Those terms must give a cosine above `least`.
         """
-        queries = queries.unit()
-        uses = self.uses(kind, queries.terms)
-        order = stable_order(queries.owners << 32 | uses)
-        starts, spent = group_starts(queries.owners), offsets_of(uses[order])[:-1]
-        spent = spent - spent[starts].repeat(group_sizes(starts, len(spent)))
-        queries = queries.where(order[spent < budget])
+        queries = self._rarest(kind, queries.unit(), budget)
         askers, hits = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
         for part, postings, first in zip(self.parts, self._postings[kind], self.firsts[kind].tolist(), strict=False):
             places, found = places_in(part[f"own_{kind}_vocabulary"], queries.terms)
@@ -182,6 +179,16 @@ class Roster:
                 askers.append(np.arange(count).repeat(np.diff(best.indptr)))
                 hits.append(best.indices[: best.indptr[-1]].astype(np.int64) + first)
         return np.concatenate(askers), np.concatenate(hits)
+
+    def _rarest(self, kind: str, queries: Bags, budget: int) -> Bags:
+        uses = self.uses(kind, queries.terms)
+        order = stable_order(queries.owners << 32 | uses)
+        queries, uses, starts = queries.where(order), uses[order], group_starts(queries.owners)
+        # In whole numbers, so that the sums do not depend on the other queries.
+        masses = (queries.weights**2 * 1e4).astype(np.int64) * (uses > 0)
+        spent, carried = sums_before(uses, starts), sums_before(masses, starts)
+        is_needed = (carried < _TELLING_SHARE * np.bincount(queries.owners, masses)[queries.owners]) & (spent < budget)
+        return queries.where(is_needed | (spent + uses < _SPARE_BUDGET * budget))
 
     @cached_property
     def _postings(self) -> dict[str, list[Any]]:

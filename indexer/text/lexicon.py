@@ -28,6 +28,7 @@ princess emperor uncle aunt
 """
 
 FUNCTION_WORD_SET = HashSet.of_words(FUNCTION_WORDS)
+COMPANY_SUFFIX_SET = HashSet.of_words(COMPANY_SUFFIXES)
 CONNECTOR_SET = HashSet.of_words(CONNECTORS)
 PERSONAL_TITLE_SET = HashSet.of_words(PERSONAL_TITLES)
 

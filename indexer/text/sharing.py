@@ -1,20 +1,27 @@
-"""Several steps read one text in the same way. For a short text, that fixed cost is much of a call."""
+"""Several steps read the same texts in the same way, so within one job that is done only once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
+from operator import call
 from typing import Any
 
-# What is made of longer texts is not kept, since it is many times their size.
-_MOST_CHARACTERS = 5_000
+# Few are kept, since each is many times the size of its texts.
+_MOST_KEPT = 6
+_calling: ContextVar[Callable[..., Any]] = ContextVar("calling", default=call)
 
 
-def shared[Made](make: Callable[..., Made], texts: Sequence[str], *more: Sequence[str]) -> Made:
-    """`make(texts, *more)`, which may be the object that an earlier caller got. Nobody may change it."""
-    if len(texts) + sum(map(len, texts)) > _MOST_CHARACTERS:
-        return make(texts, *more)
-    return _recent(make, tuple(texts), *map(tuple, more))
+@contextmanager
+def sharing() -> Iterator[None]:
+    """One job. What it has made is dropped at its end."""
+    token = _calling.set(lru_cache(_MOST_KEPT)(call))
+    try:
+        yield
+    finally:
+        _calling.reset(token)
 
 
-@lru_cache(maxsize=4)
-def _recent(make: Callable[..., Any], *arguments: tuple[str, ...]) -> Any:
-    return make(*arguments)
+def shared[Made](make: Callable[..., Made], texts: Sequence[str], *more: Hashable) -> Made:
+    """`make(texts, *more)`, which may be the object that an earlier step of the job got. Nobody may change it."""
+    return _calling.get()(make, tuple(texts), *more)

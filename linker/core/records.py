@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from enum import Enum
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from linker.core.highlighting import Mark, to_html
@@ -124,6 +125,7 @@ class Mention:
 _ALWAYS_WRITTEN = ("start", "end", "text", "type", "link", "nil", "title", "confidence")
 _OF_THE_NEAREST = ("nearest", "nearest_title", "unsure")
 TABLE_COLUMNS = ("id", *_ALWAYS_WRITTEN, "qid", "url", *_OF_THE_NEAREST)
+_cells_of = attrgetter(*TABLE_COLUMNS[1:])
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +141,7 @@ class LinkedDocument:
 
     def rows(self) -> list[tuple[Any, ...]]:
         """A row of `TABLE_COLUMNS` for each mention."""
-        return [(self.id, *(getattr(mention, name) for name in TABLE_COLUMNS[1:])) for mention in self.mentions]
+        return [(self.id, *_cells_of(mention)) for mention in self.mentions]
 
     def to_frame(self) -> DataFrame:
         """A pandas table with a row for each mention."""

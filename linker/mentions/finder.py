@@ -34,7 +34,7 @@ def with_mentions(documents: Sequence[Document], index: Index, settings: Setting
 
 
 def find_names(texts: Sequence[str], languages: Sequence[str], index: Index) -> list[tuple[Span, ...]]:
-    reading, breadth = shared(Reading, texts, languages), breadth_of(index)
+    reading, breadth = shared(Reading, texts, tuple(languages)), breadth_of(index)
     if not len(reading.tokens):
         return [() for _ in texts]
     proposals = Proposals(index, breadth, reading)

@@ -1,7 +1,7 @@
 """The abbreviations that a text defines, by the method of Schwartz and Hearst (2003)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from indexer.text.folding import name_key
@@ -36,6 +36,10 @@ def definitions(text: str) -> Iterator[Definition]:
                 yield Definition(word[1], *found.span(1))
 
 
+def definitions_in(texts: Sequence[str]) -> list[list[Definition]]:
+    return [list(definitions(text)) for text in texts]
+
+
 def glosses(text: str) -> Iterator[tuple[str, str]]:
     """A short word in brackets may stand for the words before it, whatever its letters: `tacrolimus (FK506)`."""
     for found in _BRACKETED.finditer(text):
@@ -54,7 +58,8 @@ def _long_form(short: str, words: str) -> int | None:
     starts = [word.start() for word in re.finditer(r"\w+", words)][-len(letters) :]
     if len(starts) > 1 and name_key("".join(words[start] for start in starts)) == letters:
         return starts[0]
-    lower = "".join(letter.lower()[0] for letter in words)
+    # The one letter whose lower case is longer would move the places.
+    lower = words.replace("İ", "i").lower()
     for number in reversed(range(len(letters))):
         place = lower.rfind(letters[number], 0, place)
         while number == 0 and place > 0 and lower[place - 1].isalnum():

@@ -17,7 +17,7 @@ type Place = tuple[int, int, int]
 """A text's number, and a start and end in it."""
 
 
-def completed_names(roster: Roster, texts: Sequence[str]) -> dict[Place, str]:
+def completed_names(texts: Sequence[str], roster: Roster) -> dict[Place, str]:
     """The full name for each such part, where the KB has both that and the neighbour's."""
     tried = [((at, *span), full, other) for at, text in enumerate(texts) for span, full, other in _completions(text)]
     if not tried:

@@ -10,9 +10,8 @@ import numpy as np
 from indexer.arrays import Flags, Floats, Ints, ranges
 from indexer.records import ENTITY_TYPES
 from indexer.roster.roster import Roster
-from indexer.roster.terms import Terms
 from indexer.text.bags import Bags
-from indexer.text.standard import StandardWords
+from indexer.text.sharing import shared
 from linker.batch import Batch, Origin
 from linker.own.columns import Columns, Holdings, behind_best, best_first, highest, lead, ratio, taken, total
 from linker.own.coordination import completed_names
@@ -55,16 +54,15 @@ class Scene:
     def __init__(self, roster: Roster, batch: Batch, abbreviations: Sequence[dict[str, str]] = ()) -> None:
         self.roster, self.batch = roster, batch
         self.is_row: Flags = np.array([document.is_row for document in batch.documents])[batch.owners]
-        self.is_asked: Flags = batch.origins < Origin.PROPOSED
-        self.words = StandardWords(batch.tokens)
-        self.terms = Terms(self.words)
-        is_open = set(batch.owners[batch.origins != Origin.GIVEN].tolist())
-        completed = completed_names(roster, [one.text * (at in is_open) for at, one in enumerate(batch.documents)])
+        self._vocabulary = shared(Vocabulary, batch.texts, roster)
+        self.words, self.terms = self._vocabulary.words, self._vocabulary.terms
+        given = set(batch.owners[batch.origins == Origin.GIVEN].tolist())
+        completed = shared(completed_names, [text * (at not in given) for at, text in enumerate(batch.texts)], roster)
         # `Ohio` is several entries' state, and so hardly short for `Ohio Water`.
         self._is_value = (roster.values(self.words.key(batch.first, batch.stop))[0] > 1) & ~self.is_row
-        defined = abbreviations or list(map(abbreviations_of, batch.documents))
+        defined = abbreviations or abbreviations_of(batch)
         self.readings = readings_of(batch, defined, completed, self._is_value)
-        self.matcher = Matcher(roster, self.readings.texts, self.readings.is_given)
+        self.matcher = Matcher(roster, self.readings.texts, self.readings.is_given, self.readings.is_row)
 
     @cached_property
     def document_terms(self) -> Bags:
@@ -100,7 +98,7 @@ class Scene:
         for name in _COMPARED_WITH_RIVALS:
             columns[f"{name}, behind the best"] = behind_best(mentions, columns[name])
         columns |= {f"{name}, lead": lead(mentions, columns[name]) for name in _LEADS}
-        columns |= taken(setting_columns(batch, Vocabulary(self.roster, self.terms), self.is_row), mentions)
+        columns |= taken(setting_columns(batch, self._vocabulary, self.is_row), mentions)
         options = Options(mentions, entries, matches.texts[places], matches.names[places], columns)
         # The second `Iowa` of `Iowa Falls, Iowa` only says which one is meant.
         is_qualifier = np.isin(batch.first, batch.stop[mentions[columns["facts/beside"] > 0]])

@@ -111,7 +111,7 @@ def _in_pieces(batch: Batch, candidates: Ints) -> tuple[Ints, Iterator[tuple[Bat
 
     `candidates` has the number that is expected for each mention.
     """
-    abbreviations = list(map(abbreviations_of, batch.documents))
+    abbreviations = abbreviations_of(batch)
     if candidates.sum() <= _CANDIDATES_AT_ONCE and all(len(one.text) <= _PIECE_CHARACTERS for one in batch.documents):
         return np.arange(len(batch)), iter([(batch, abbreviations)] if len(batch) and len(batch.tokens) else [])
     pieces = []

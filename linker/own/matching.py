@@ -1,22 +1,27 @@
 """The entries whose names are like some texts, and how alike they are."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntFlag
-from itertools import starmap
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Flags, Floats, Ints, group_starts
+from indexer.arrays import Flags, Floats, Ints, group_starts, stable_order
 from indexer.roster.roster import Roster
 from indexer.roster.terms import Terms, is_word
+from indexer.store.index import per_index
 from indexer.store.schema import Naming
 from indexer.text.standard import Sameness, StandardWords
 from linker.own.columns import Columns, Holdings, best_first, highest, ratio, taken, total
 
-_CLOSE_ENOUGH = 0.9
+# The likeness of letters between which vectors are searched too. In prose, a like name is often of another entry.
+_CLOSE_ENOUGH, _CLOSE_ENOUGH_IN_A_ROW, _TOO_FAR = 0.9, 0.8, 0.5
 _LONGEST_INNER_NAME = 10
 _SHORTEST_CODE = 5
+_REMEMBERED_TEXTS = 20_000
 MOST_NAMESAKES = 2_000
 
 
@@ -31,6 +36,15 @@ class _Effort(NamedTuple):
 
 # A user who points at a span wants its nearest entry, however far. Any other span needs an entry that is much like it.
 _FOR_GIVEN, _FOR_OTHERS = _Effort(24, 8_000, 0, 10, -1, 16), _Effort(8, 3_000, 0.4, 4, 0.55, 6)
+
+
+type _Search = Callable[[Flags, _Effort], tuple[Ints, Ints]]
+"""For the flagged texts, pairs of a text and a name."""
+
+
+@per_index
+def _recent(_: Roster) -> defaultdict[tuple[str, _Effort], dict[str, bytes]]:
+    return defaultdict(dict)
 
 
 class Clue(IntFlag):
@@ -58,9 +72,9 @@ class Matches:
 
 
 class Matcher:
-    def __init__(self, roster: Roster, texts: list[str], is_given: Flags) -> None:
-        self._roster, self._count, self._is_given = roster, len(texts), is_given
-        self.words = StandardWords.of(texts)
+    def __init__(self, roster: Roster, texts: list[str], is_given: Flags, is_row: Flags) -> None:
+        self._roster, self._count, self._is_given, self._is_row = roster, len(texts), is_given, is_row
+        self._texts, self.words = texts, StandardWords.of(texts)
         terms = Terms(self.words).of_names
         self._terms = terms.weighted(roster.rarity("name", terms.terms))
         self.vectors = roster.vectors(self._terms, len(texts))
@@ -80,33 +94,43 @@ class Matcher:
         # A short number alone says too little to be part of a name.
         is_telling = ~self.words.is_number | (self.words.lengths >= _SHORTEST_CODE)
         is_open &= total(self.words.owners, is_telling, self._count) > 0
-        found = [whole, self._inner_names(is_open), *starmap(self._like_names, self._efforts(is_open))]
+        found = [whole, self._inner_names(is_open), *self._searched(self._like_names, is_open, 0)]
         texts, names, columns = self._compared([*found, self._main_names(hinted_texts, hinted_entries)])
-        is_open &= (
-            highest(texts, np.maximum(columns["name/letters"], columns["name/is a clause"]), self._count)
-            < _CLOSE_ENOUGH
-        )
-        # Words that are like none of the KB's have no vectors worth following.
-        is_open &= self._is_given | (total(texts, None, self._count) > 0)
+        best = highest(texts, np.maximum(columns["name/letters"], columns["name/is a clause"]), self._count)
+        is_open &= best < np.where(self._is_row, _CLOSE_ENOUGH_IN_A_ROW, _CLOSE_ENOUGH)
+        is_open &= self._is_given | (best > _TOO_FAR)
         if roster.trust_in_vectors and is_open.any():
-            more = self._compared(list(starmap(self._near_entries, self._efforts(is_open))))
+            more = self._compared(list(self._searched(self._near_entries, is_open, Clue.ENTRY.value)))
             texts, names = np.concatenate([texts, more[0]]), np.concatenate([names, more[1]])
             columns = {name: np.concatenate([column, more[2][name]]) for name, column in columns.items()}
         return self._by_entry(texts, names, columns)
 
-    def _efforts(self, is_open: Flags) -> list[tuple[Flags, _Effort]]:
-        both = (is_open & self._is_given, _FOR_GIVEN), (is_open & ~self._is_given, _FOR_OTHERS)
-        return [(is_asked, effort) for is_asked, effort in both if is_asked.any()]
+    def _searched(self, search: _Search, is_open: Flags, clue: int) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """Documents repeat their terms, so each text's names are remembered."""
+        for is_asked, effort in (is_open & self._is_given, _FOR_GIVEN), (is_open & ~self._is_given, _FOR_OTHERS):
+            if not is_asked.any():
+                continue
+            asked, recent = np.flatnonzero(is_asked), _recent(self._roster)[search.__name__, effort]
+            found = {at: recent.get(self._texts[at]) for at in asked.tolist()}
+            if new := [at for at, names in found.items() if names is None]:
+                texts, names = search(np.bincount(new, minlength=self._count) > 0, effort)
+                order = stable_order(texts)
+                ends, names = texts[order].searchsorted(new, "right").tolist(), names[order]
+                if len(recent) > _REMEMBERED_TEXTS:
+                    recent.clear()
+                for at, (start, stop) in zip(new, pairwise([0, *ends]), strict=True):
+                    found[at] = recent[self._texts[at]] = names[start:stop].tobytes()
+            names = np.frombuffer(b"".join(found.values()), np.int64)
+            yield asked.repeat([len(one) // names.itemsize for one in found.values()]), names, np.full(len(names), clue)
 
-    def _like_names(self, is_asked: Flags, effort: _Effort) -> tuple[Ints, Ints, Ints]:
+    def _like_names(self, is_asked: Flags, effort: _Effort) -> tuple[Ints, Ints]:
         queries = self._terms.where(is_asked[self._terms.owners])
         limits = effort.names_by_terms, effort.uses_of_terms, effort.least_likeness
-        texts, names = self._roster.search("name", queries, self._count, *limits)
-        return texts, names, np.zeros_like(names)
+        return self._roster.search("name", queries, self._count, *limits)
 
-    def _near_entries(self, is_asked: Flags, effort: _Effort) -> tuple[Ints, Ints, Ints]:
+    def _near_entries(self, is_asked: Flags, effort: _Effort) -> tuple[Ints, Ints]:
         found = self._roster.nearest(self.vectors, is_asked, effort.entries_by_vector, effort.least_nearness)
-        return self._main_names(*found)
+        return self._main_names(*found)[:2]
 
     def _main_names(self, texts: Ints, entries: Ints) -> tuple[Ints, Ints, Ints]:
         return texts, self._roster.entries(entries)["name"].astype(np.int64), np.full(len(texts), Clue.ENTRY.value)

@@ -1,7 +1,7 @@
 """The spans of a text that may name one of the user's entries. The ranker decides which of them do."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,11 +9,10 @@ import numpy as np
 
 from indexer.arrays import Flags, Ints, count_within, ranges
 from indexer.roster.roster import Roster
-from indexer.roster.terms import Terms
 from indexer.store.schema import Naming
 from indexer.text.hashing import HashSet
 from indexer.text.sharing import shared
-from indexer.text.standard import Sameness, StandardWords
+from indexer.text.standard import Sameness
 from indexer.text.tokens import BREAK, JOINER, SPACE, STOP
 from linker.batch import Origin
 from linker.core.records import Document, Span
@@ -21,7 +20,7 @@ from linker.mentions.finder import as_spans
 from linker.mentions.finding.habits import FULL, Habit
 from linker.mentions.finding.pieces import find_in_pieces
 from linker.mentions.finding.reading import Reading
-from linker.names.definitions import definitions
+from linker.names.definitions import Definition, definitions_in
 from linker.own.columns import total
 from linker.own.coordination import completed_names
 from linker.own.vocabulary import Vocabulary
@@ -29,6 +28,7 @@ from linker.own.vocabulary import Vocabulary
 _LONGEST_NAME = 30
 # A name may gain words such as `of the` when it is reordered.
 _SPARE_WORDS = 2
+_MOST_STRANGE_WORDS = 4
 _SHORTEST_RARE_WORD = 7
 _TERM_WORDS = 3
 # About 25 times in a million words.
@@ -37,6 +37,7 @@ _FREQUENT = 0.44 * FULL
 _USUAL_HEAD = 1 / 5_000
 # The same for having it anywhere. A small KB has too few names to show which words can end one.
 _USUAL_WORD = 1 / 50
+_WORD_START, _WORD_END = re.compile(r"(?<!\w)"), re.compile(r"s?(?!\w)")
 _NEGATIONS = HashSet.of_words("non")
 _FOOTNOTE = re.compile(r"(?<=[^\W\d]{3})[¹²³⁰⁴-⁹]+")
 
@@ -48,10 +49,11 @@ def without_footnotes(text: str) -> str:
 
 def with_proposals(roster: Roster, documents: Sequence[Document]) -> list[tuple[Document, list[Origin]]]:
     """Each document with further spans beside the names that were found in it, and each span's origin."""
-    proposed = []
-    for document, spans in zip(documents, find_in_pieces(partial(_proposals, roster), documents), strict=True):
+    proposed, texts = [], [document.text for document in documents]
+    found, defined = find_in_pieces(partial(_proposals, roster), documents), shared(definitions_in, texts)
+    for document, spans, own in zip(documents, found, defined, strict=True):
         origins = {Span(start, end): Origin[origin] for start, end, origin in reversed(spans)}
-        origins |= dict.fromkeys(_defined(document.text), Origin.PROPOSED)
+        origins |= dict.fromkeys(_defined(document.text, own), Origin.PROPOSED)
         for start, end, kind in document.spans or ():
             # A footnote's mark has become spaces.
             origins[Span(start, start + len(document.text[start:end].rstrip()), kind)] = Origin.FOUND
@@ -62,13 +64,13 @@ def with_proposals(roster: Roster, documents: Sequence[Document]) -> list[tuple[
 
 def _proposals(roster: Roster, texts: Sequence[str], languages: Sequence[str]) -> list[tuple[Span, ...]]:
     """Each span has the name of its origin in place of a type."""
-    reading = shared(Reading, texts, languages)
+    reading = shared(Reading, texts, tuple(languages))
     if not len(reading.tokens):
         return [() for _ in texts]
-    parts = reading.tokens.covering(*np.array(list(completed_names(roster, texts)), np.int64).reshape(-1, 3).T)
-    words = StandardWords(reading.tokens)
-    guessed = _rare_words(reading), _short_genera(reading), _terms(reading, Vocabulary(roster, Terms(words)))
-    runs = (_listed(roster, reading, words), parts, *guessed)
+    completed, vocabulary = shared(completed_names, texts, roster), shared(Vocabulary, texts, roster)
+    parts = reading.tokens.covering(*np.array(list(completed), np.int64).reshape(-1, 3).T)
+    guessed = _rare_words(reading), _short_genera(reading), _terms(reading, vocabulary)
+    runs = (_listed(roster, reading, vocabulary), parts, *guessed)
     first, stop = map(np.concatenate, zip(*runs, strict=True))
     # `non-` belongs to the name that it turns into another.
     first = first - ((first > 0) & reading.joined[first] & _NEGATIONS.has(reading.tokens.words[first - 1]))
@@ -81,27 +83,26 @@ def _proposals(roster: Roster, texts: Sequence[str], languages: Sequence[str]) -
     return [tuple(Span(start, end, next(origins)) for start, end, _ in spans) for spans in as_spans(reading, names)]
 
 
-def _listed(roster: Roster, reading: Reading, words: StandardWords) -> tuple[Ints, Ints]:
+def _listed(roster: Roster, reading: Reading, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     """The runs of words that have a name's key."""
-    tokens = reading.tokens
-    is_major = (np.diff(words.starts) > 0) & ~reading.function
+    tokens, words = reading.tokens, vocabulary.words
+    is_minor, is_wrapped = np.diff(words.starts) == 0, _is_wrapped(reading)
+    is_major = ~is_minor & ~reading.function
     is_edge = (
         is_major | reading.telling_capital | reading.is_acronym | (tokens.lengths == 1) & reading.has_capital
     ) & ~reading.ignored
-    is_cut = (tokens.gaps[:-1] & STOP > 0) | reading.breaks[:-1] & ~_is_wrapped(reading) | reading.ignored
+    is_cut = (tokens.gaps[:-1] & STOP > 0) | reading.breaks[:-1] & ~is_wrapped | reading.ignored
     is_cut |= reading.is_number & (tokens.codes[tokens.starts - 1] == ord("["))
     cuts = np.append(np.flatnonzero(is_cut), len(tokens))
     first = np.flatnonzero(is_edge)
-    room = (cuts[cuts.searchsorted(first, "right")] - first).clip(
-        max=min(roster.longest_name + _SPARE_WORDS, _LONGEST_NAME)
-    )
-    last, runs = ranges(first, room)
+    room = np.minimum(cuts[cuts.searchsorted(first, "right")] - first, _familiar_reach(reading, vocabulary, first))
+    last, runs = ranges(first, room.clip(max=min(roster.longest_name + _SPARE_WORDS, _LONGEST_NAME)))
     closes = (is_edge | reading.tight)[last]
     first, stop = first[runs][closes], last[closes] + 1
     keys = words.keys(first, stop)
     # Only a name that is spelt as listed may hold a comma or a full stop, or begin or end with a minor word.
-    is_loose = count_within(~reading.joined & ~_is_wrapped(reading), first + 1, stop) > 0
-    is_loose |= (np.diff(words.starts)[first] == 0) | (np.diff(words.starts)[stop - 1] == 0)
+    is_loose = count_within(~reading.joined & ~is_wrapped, first + 1, stop) > 0
+    is_loose |= is_minor[first] | is_minor[stop - 1]
     keys[is_loose, Sameness.STANDARD :] = 0
     keys[count_within(~reading.is_number, first, stop) == 0] = 0
     asked = np.flatnonzero(keys)
@@ -112,6 +113,15 @@ def _listed(roster: Roster, reading: Reading, words: StandardWords) -> tuple[Int
     is_meant = (bearers["naming"] < Naming.CODE) | (is_shouted & reading.has_capital[first])[runs]
     kept = total(runs, is_meant & roster.is_current[bearers["entry"]], len(first)) > 0
     return first[kept], stop[kept]
+
+
+def _familiar_reach(reading: Reading, vocabulary: Vocabulary, first: Ints) -> Ints:
+    """How many words a name from each on may have. One that is split in other places has a few that no name has."""
+    tokens = reading.tokens
+    is_strange = total(vocabulary.words.sources, vocabulary.uses == 0, len(tokens)) > 0
+    strangers = np.append(np.flatnonzero(is_strange & ~reading.tight & (tokens.lengths > 1)), len(tokens))
+    stop = strangers.take(strangers.searchsorted(first) + _MOST_STRANGE_WORDS, mode="clip")
+    return stop - first
 
 
 def _is_wrapped(reading: Reading) -> Flags:
@@ -152,10 +162,20 @@ def _terms(reading: Reading, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     return first[kept], stop[kept]
 
 
-def _defined(text: str) -> list[Span]:
+def _defined(text: str, defined: list[Definition]) -> list[Span]:
     """Each long form that the text abbreviates, and every use of the abbreviation."""
-    if not (defined := list(definitions(text))):
-        return []
-    shorts = "|".join(sorted({re.escape(one.short.removesuffix("s")) for one in defined}, key=len, reverse=True))
-    uses = (Span(*use.span()) for use in re.finditer(rf"(?<!\w)(?:{shorts})s?(?!\w)", text))
-    return [*(Span(one.start, one.end) for one in defined), *uses]
+    uses = (use for short in {one.short.removesuffix("s") for one in defined} for use in _uses(text, short))
+    spans, reach = [Span(one.start, one.end) for one in defined], 0
+    for use in sorted(uses, key=lambda use: (use.start, -use.end)):
+        if use.start >= reach:
+            spans.append(use)
+            reach = use.end
+    return spans
+
+
+def _uses(text: str, word: str) -> Iterator[Span]:
+    """A pattern for each text's own words would take longer to compile."""
+    start = -1
+    while (start := text.find(word, start + 1)) >= 0:
+        if _WORD_START.match(text, start) and (end := _WORD_END.match(text, start + len(word))):
+            yield Span(start, end.end())

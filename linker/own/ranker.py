@@ -10,16 +10,17 @@ import numpy as np
 from indexer.arrays import Floats
 from indexer.weights.network import Network, softmax_with_none
 from linker.models import OWN_RANKER, OWN_SCREEN
-from linker.own.columns import Columns, as_matrix, behind_best, best_first, total
+from linker.own.columns import Columns, as_matrix, behind_best, best_first, highest, total
 from linker.own.first_look import Options, Scene
 from linker.own.second_look import second_look
 
 _MOST_LOOKED_AT = 8
-_NEAREST_LOOKED_AT = 4
-# In log odds: how far a candidate may be behind the best. That of a proposal must be nearer, to none as well.
-_FARTHEST_BEHIND = 9.0
-_HOPELESS = -6.0
 _TIE = 0.1
+_SURE = 0.9
+# Each has a value for each `Origin`. The first is a count of entries, and the others are log odds.
+_NEAREST_LOOKED_AT = np.array([4, 4, 4, 2])
+_FARTHEST_BEHIND = np.array([7.0, 9.0, 6.0, 4.0])
+_LOWEST_SCORE = np.array([-np.inf, -np.inf, -6.0, -4.5])
 
 
 def scores_of(network: Network, columns: Columns) -> Floats:
@@ -34,14 +35,15 @@ def shortlist(screen: Network, scene: Scene) -> Options:
     chances = softmax_with_none(scores, options.mentions)
     order, ranks = best_first(options.mentions, _with_ties_broken(scene, options, scores))
     mentions = options.mentions
-    is_asked, behind = scene.is_asked[mentions], behind_best(mentions, scores)
-    is_likely = np.where(is_asked, behind < _FARTHEST_BEHIND, (behind < -_HOPELESS) & (scores > _HOPELESS))
+    origins = scene.batch.origins[mentions]
+    is_likely = (behind_best(mentions, scores) < _FARTHEST_BEHIND[origins]) & (scores > _LOWEST_SCORE[origins])
     is_kept = (ranks < _MOST_LOOKED_AT) & is_likely[order]
     # The screen has not learnt what a KB's own vectors are worth, nor a user's examples.
     by_vector, vector_ranks = best_first(mentions, options.columns["name/taught vector of entry"])
     is_near = np.zeros(len(scores), bool)
-    is_near[by_vector[vector_ranks < _NEAREST_LOOKED_AT]] = scene.roster.trust_in_vectors > 0
-    is_near &= (total(mentions, is_likely, len(scene.batch)) > 0)[mentions]
+    is_near[by_vector[vector_ranks < _NEAREST_LOOKED_AT[origins[by_vector]]]] = scene.roster.trust_in_vectors > 0
+    count = len(scene.batch)
+    is_near &= ((total(mentions, is_likely, count) > 0) & (highest(mentions, chances, count) < _SURE))[mentions]
     kept = order[is_kept | (is_near | (options.columns["examples/uses"] > 0))[order]]
     options = options.where(kept)
     return replace(options, columns=second_look(scene, options, chances[kept])) if len(kept) else options

@@ -11,11 +11,11 @@ import numpy as np
 
 from indexer.arrays import Flags, Ints
 from indexer.text.folding import name_key
+from indexer.text.sharing import shared
 from indexer.text.variants import TITLES
 from linker.batch import Batch, Origin
-from linker.core.records import Document
 from linker.mentions.chains import Relation
-from linker.names.definitions import definitions, glosses
+from linker.names.definitions import definitions_in, glosses
 from linker.names.regions import region_names
 from linker.own.coordination import Place
 
@@ -47,6 +47,8 @@ class Readings:
     texts: list[str]
     is_given: Flags
     """For each text: a user pointed at its mentions."""
+    is_row: Flags
+    """For each text: it is a table's cell."""
     mentions: Ints
     numbers: Ints
     vias: Ints
@@ -63,10 +65,11 @@ def places_of_peoples() -> dict[str, str]:
     return {people: place for place, *peoples in (line.split("\t") for line in lines) for people in peoples}
 
 
-def abbreviations_of(document: Document) -> dict[str, str]:
-    """Each with the first long form that the document gives it."""
-    found = [] if document.is_row else list(definitions(document.text))
-    return {short: document.text[start:end] for short, start, end in reversed(found)}
+def abbreviations_of(batch: Batch) -> list[dict[str, str]]:
+    """For each document, each with the first long form that it is given."""
+    texts = [document.text * (not document.is_row) for document in batch.documents]
+    found = zip(texts, shared(definitions_in, texts), strict=True)
+    return [{short: text[start:end] for short, start, end in reversed(own)} for text, own in found]
 
 
 def readings_of(
@@ -81,10 +84,10 @@ def readings_of(
             meanings.setdefault(short, []).append(text)
     begins = (heads.relations == Relation.BEGINNING) & ~is_whole
     has_head = (begins | np.isin(heads.relations, (Relation.ENDING, Relation.ACRONYM))).tolist()
-    is_given = (batch.origins == Origin.GIVEN).tolist()
-    for mention, (name, owner) in enumerate(zip(batch.names, batch.owners.tolist(), strict=True)):
+    is_given, owners = (batch.origins == Origin.GIVEN).tolist(), batch.owners.tolist()
+    for mention, (name, owner, (start, end, _)) in enumerate(zip(batch.names, owners, batch.spans, strict=True)):
         head = heads.names[mention] if has_head[mention] and not batch.documents[owner].is_row else ""
-        name = completed.get((owner, *batch.spans[mention][:2]), name)
+        name = completed.get((owner, start, end), name)
         if (known := seen.get((owner, name, head))) is None:
             own = _readings(name[:_LONGEST_READING], defined[owner], head)
             own += [(text, Via.GLOSS) for text in glossed[owner].get(name, ())[:2] if name not in defined[owner]]
@@ -93,15 +96,16 @@ def readings_of(
             known = [(numbers.setdefault((text, row), len(numbers)), int(via)) for text, via in own]
             seen[owner, name, head] = known
         found += [(mention, *reading) for reading in known]
-    texts, are_given = [text for text, _ in numbers], np.array([row != _NOT_GIVEN for _, row in numbers], bool)
-    return Readings(texts, are_given, *np.array(found, np.int64).reshape(-1, 3).T)
+    texts, rows = [text for text, _ in numbers], np.array([row for _, row in numbers], np.int64)
+    return Readings(texts, rows != _NOT_GIVEN, rows >= 0, *np.array(found, np.int64).reshape(-1, 3).T)
 
 
 def _readings(name: str, defined: dict[str, str], head: str) -> list[tuple[str, Via]]:
     def spelt_out(word: re.Match[str]) -> str:
         return defined.get(word[0]) or defined.get(word[0].removesuffix("s")) or defined.get(f"{word[0]}s") or word[0]
 
-    if defined and (full := defined.get(name) or _WORD.sub(spelt_out, name)) != name:
+    # Every abbreviation has a capital.
+    if defined and not name.islower() and (full := defined.get(name) or _WORD.sub(spelt_out, name)) != name:
         return [(full, Via.WRITTEN), (name, Via.OVERRULED)]
     first, _, rest = name.partition(" ")
     readings = [(name, Via.WRITTEN)]

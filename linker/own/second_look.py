@@ -1,15 +1,13 @@
 """The dearer features, for the few candidates that the first look lets through."""
 
-import re
-
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from indexer.arrays import Flags, Floats, Ints, ranges, unit_rows
+from indexer.arrays import Flags, Floats, Ints, count_within, ranges, unit_rows
 from indexer.roster.terms import Terms
 from indexer.text.bags import Bags
 from indexer.text.hashing import mix, owned
-from indexer.text.lexicon import COMPANY_SUFFIXES, common_words
+from indexer.text.lexicon import COMPANY_SUFFIX_SET, common_words
 from indexer.text.standard import StandardWords
 from indexer.weights.topics import topics
 from linker.batch import Batch
@@ -18,7 +16,6 @@ from linker.own.columns import Column, Columns, Holdings, behind_best, highest, 
 from linker.own.first_look import Options, Scene
 from linker.ranking.features.surroundings import Surroundings
 
-_COMPANY = re.compile(rf"\W(?:{'|'.join(COMPANY_SUFFIXES.split())})\b", re.IGNORECASE)
 _SIGNS = ".!?+#"
 _ALIKE = 0.5
 _WINDOW_WORDS = 20
@@ -82,7 +79,8 @@ def _names(scene: Scene, options: Options, described: Bags) -> Columns:
     written, listed = strings[lefts], strings[rights]
     folded = np.array([text.lower() for text in texts], object)
     shapes = np.array([(text.isupper(), text[:1].islower(), text[1:].islower()) for text in texts], bool)
-    is_company = np.array([bool(_COMPANY.search(text)) for text in texts], bool)
+    first, stop = words.whole
+    is_company = count_within(COMPANY_SUFFIX_SET.has(words.tokens.words), (first + 1).clip(max=stop), stop) > 0
     in_prose = ~scene.is_row[options.mentions]
     nearness = np.maximum(np.einsum("ij,ij->i", scene.matcher.vectors[options.readings], vectors), is_same)
     return columns | {
@@ -160,17 +158,18 @@ def _coherence(scene: Scene, options: Options, chances: Floats) -> Columns:
     passages, strings = passages[mentions], strings[mentions]
     votes = chances / repeats[strings]
 
-    def from_others(keys: np.ndarray, pairs: Ints, weights: Column) -> Column:
+    def from_others(keys: np.ndarray, pairs: Ints, *weights: Column) -> list[Column]:
         in_passage, in_string = (
             np.unique(owned(keys, group[pairs]), return_inverse=True)[1] for group in (passages, strings)
         )
-        return (np.bincount(in_passage, weights)[in_passage] - np.bincount(in_string, weights)[in_string]).clip(min=0)
+        sums = (np.bincount(in_passage, one)[in_passage] - np.bincount(in_string, one)[in_string] for one in weights)
+        return [one.clip(min=0) for one in sums]
 
     values, pairs = scene.roster.runs("entry", "values", options.entries)
     own_keys, every = scene.roster.entries(options.entries)["key"], np.arange(count)
     keys, holders = np.concatenate([values["key"], own_keys]), np.concatenate([pairs, every])
     is_fact = np.arange(len(keys)) < len(pairs)
-    by_facts, by_names = (from_others(keys, holders, votes[holders] * kind) for kind in (is_fact, ~is_fact))
+    by_facts, by_names = from_others(keys, holders, votes[holders] * is_fact, votes[holders] * ~is_fact)
     rarity = values["rarity"].astype(np.float32)
     _, senses = np.unique(strings << 32 | options.entries, return_inverse=True)
     # A name with a fact beside it needs no help from its other uses, which may mean a namesake.
@@ -181,7 +180,7 @@ def _coherence(scene: Scene, options: Options, chances: Floats) -> Columns:
         "other names/rarest shared fact": highest(pairs, by_facts[is_fact].clip(max=1) * rarity, count),
         "other names/a fact of this": highest(pairs, by_names[is_fact].clip(max=1) * (0.3 + rarity), count),
         "other names/cited": np.log1p(by_facts[~is_fact]),
-        "other names/same entry": np.log1p(from_others(options.entries.view(np.uint64), every, votes)),
+        "other names/same entry": np.log1p(from_others(options.entries.view(np.uint64), every, votes)[0]),
         "other names/same string": (np.bincount(senses, votes)[senses] - chances) * is_open,
         "other names/same string with a fact": np.where(is_open, highest(senses, beside, count)[senses], beside),
         "other names/repeats": np.log(repeats[strings]),

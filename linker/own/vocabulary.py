@@ -1,12 +1,16 @@
 """What kind of words a KB's names are made of, judged from a sample of them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from indexer.arrays import Floats, Ints, values_of
 from indexer.roster.roster import Roster
 from indexer.roster.terms import Terms
 from indexer.store.index import per_index
+from indexer.text.sharing import shared
 from indexer.text.standard import StandardWords
+from indexer.text.tokens import Tokens
 from linker.languages.language import ENGLISH
 from linker.mentions.finding.habits import FULL, Habit
 from linker.mentions.finding.reading import Reading
@@ -41,14 +45,18 @@ def _heads(roster: Roster) -> tuple[Ints, Floats]:
 
 
 class Vocabulary:
-    """For each token of some texts, the share of the KB's names that use it. Zero in a KB of proper names."""
+    """The words of some texts, and how a KB's names use them."""
 
-    def __init__(self, roster: Roster, terms: Terms) -> None:
-        words = terms.words
+    def __init__(self, texts: Sequence[str], roster: Roster) -> None:
+        self.words = words = StandardWords(shared(Tokens, texts))
+        self.terms = Terms(words)
+        stems = self.terms.vocabulary_stems
+        self.uses: Ints = roster.uses("name", stems)[words.numbers]
+        """For each standard word, how many names have it."""
         self.anywhere: Floats = np.zeros(len(words.tokens), np.float32)
+        """For each token, the share of names that have it. Zero in a KB of proper names."""
         self.as_head: Floats = np.zeros(len(words.tokens), np.float32)
         """`cancer` heads both `breast cancer` and `Cancer, Breast`."""
         if holds_common_nouns(roster) >= 0.5:
-            stems = terms.vocabulary_stems
-            self.anywhere[words.sources] = (roster.uses("name", stems) / roster.firsts["name"][-1])[words.numbers]
+            self.anywhere[words.sources] = self.uses / roster.firsts["name"][-1]
             self.as_head[words.sources] = values_of(stems, *_heads(roster))[words.numbers]

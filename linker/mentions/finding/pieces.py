@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
+from linker.core.batches import BATCH_BYTES
 from linker.core.records import Document, Span
 
 _PIECE_CHARACTERS = 50_000
+# A usual batch is one group, so that the later steps can share its reading.
+_GROUP_CHARACTERS = BATCH_BYTES
 
 Finder = Callable[[Sequence[str], Sequence[str]], list[tuple[Span, ...]]]
 """From texts and their languages to the spans of each."""
@@ -29,7 +32,7 @@ def _groups(documents: Sequence[Document]) -> Iterator[list[tuple[int, int, int]
         for start, end in pairwise(_cuts(document.text)):
             group.append((at, start, end))
             characters += end - start
-            if characters >= _PIECE_CHARACTERS:
+            if characters >= _GROUP_CHARACTERS:
                 yield group
                 group, characters = [], 0
     if group:

@@ -11,12 +11,11 @@ from indexer.store.schema import Space
 from indexer.text.bags import Bags
 from indexer.text.folding import name_key
 from indexer.text.hashing import HashSet, string_hashes
-from indexer.text.lexicon import COMPANY_SUFFIXES, PERSONAL_TITLE_SET
+from indexer.text.lexicon import COMPANY_SUFFIX_SET, PERSONAL_TITLE_SET
 from indexer.text.tokens import COMMA, Tokens
 from indexer.weights.topics import topics
 from linker.batch import Batch
 
-_COMPANY_SUFFIXES = HashSet.of_words(COMPANY_SUFFIXES)
 _ARTICLES = HashSet.of_words("the a an")
 PERSONAL_WORDS = HashSet.of_words("i me my we our you your")
 _TALK_REACH = 40
@@ -30,7 +29,7 @@ def wording(batch: Batch) -> dict[str, Flags | Floats]:
     tokens, first, stop = batch.tokens, batch.first, batch.stop
     low, high = tokens.bounds[batch.owners], tokens.bounds[batch.owners + 1]
     before = np.maximum(first - 1, low)
-    is_suffix, heads = _COMPANY_SUFFIXES.has(tokens.words), batch.heads
+    is_suffix, heads = COMPANY_SUFFIX_SET.has(tokens.words), batch.heads
     near = np.maximum(first - _TALK_REACH, low), np.minimum(stop + _TALK_REACH, high)
     return {
         "in a dateline": _in_dateline(batch),
