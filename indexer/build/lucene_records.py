@@ -10,7 +10,7 @@ from indexer.build.entity_run import EntityRun, NameColumns, parts_by_owner
 from indexer.build.naming import Naming
 from indexer.lucene.query import LONGEST_TERM, Field, clipped
 from indexer.lucene.searcher import STORED_FIELD
-from indexer.store.schema import NAMING, Kind
+from indexer.store.schema import Kind, anchor_repeats
 from indexer.text.folding import folded_text, folded_words, name_key
 
 SEARCHED_FIELDS = [field.value for field in Field if field is not Field.TEXT]
@@ -51,10 +51,8 @@ def _terms(words: Iterable[str]) -> str:
 
 
 def _repeated_keys(keys: NameColumns, kept: Flags, count: int) -> list[str]:
-    """Lucene ranks the entities of one key by how often each repeats it."""
     places = np.flatnonzero(kept)
-    _, link_bits = np.frexp(keys.links[places])
-    repeats = 1 + link_bits + (keys.kinds[places] & NAMING > 0)
+    repeats = anchor_repeats(keys.links[places], keys.kinds[places])
     repeated = [
         f"{keys.strings[at][:LONGEST_TERM]} " * times
         for at, times in zip(places.tolist(), repeats.tolist(), strict=True)

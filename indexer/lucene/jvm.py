@@ -31,7 +31,9 @@ _QUIET = (
 )
 # Searches are short, so the optimising compiler costs more time and memory than it saves.
 # The quick one inlines more than it would, which suits Lucene's many small methods.
-_FOR_SEARCHING = ("-XX:TieredStopAtLevel=1", "-XX:C1MaxInlineSize=60", "-XX:C1MaxInlineLevel=15", "-Xmn8m")
+_QUICK_COMPILER = ("-XX:TieredStopAtLevel=1", "-XX:C1MaxInlineSize=60", "-XX:C1MaxInlineLevel=15")
+# Much of a query's code runs once, and would stay interpreted for the first few hundred queries.
+_FOR_SEARCHING = (*_QUICK_COMPILER, "-XX:CompileThresholdScaling=0.25", "-Xmn8m")
 _FOR_WRITING = ("-Xmn32m",)
 
 # Re-entrant, since the garbage collector may close an index in the middle of a call.

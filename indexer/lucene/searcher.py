@@ -9,8 +9,9 @@ from indexer.lucene.jvm import is_forked, java_class, open_directory, using_java
 from indexer.lucene.query import Field
 
 _REMEMBERED_QUERIES, _LARGEST_REMEMBERED = 30_000, 600
+NAME_SATURATION = 3.0
 # BM25's saturation and length weight. With none of the latter, an entity with many anchors is no worse a match for one.
-_FOR_NAMES, _FOR_TEXT = (3.0, 0.0), (1.2, 0.5)
+_FOR_NAMES, _FOR_TEXT = (NAME_SATURATION, 0.0), (1.2, 0.5)
 _DAMAGED = "the index is damaged. Build it again"
 # Anserini stores a field of this name without indexing it.
 STORED_FIELD = "entity"

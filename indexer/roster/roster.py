@@ -164,9 +164,9 @@ class Roster:
     ) -> tuple[Ints, Ints]:
         """Each query's best names or entries, by its rarest terms. No more are added once they have `budget` uses.
 
-        Those terms must give a cosine above `least`.
+        Those terms must give a cosine above `least`, so where that is set, none is spared.
         """
-        queries = self._rarest(kind, queries.unit(), budget)
+        queries = self._rarest(kind, queries.unit(), budget, 1 if least else _TELLING_SHARE)
         askers, hits = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
         for part, postings, first in zip(self.parts, self._postings[kind], self.firsts[kind].tolist(), strict=False):
             places, found = places_in(part[f"own_{kind}_vocabulary"], queries.terms)
@@ -180,14 +180,14 @@ class Roster:
                 hits.append(best.indices[: best.indptr[-1]].astype(np.int64) + first)
         return np.concatenate(askers), np.concatenate(hits)
 
-    def _rarest(self, kind: str, queries: Bags, budget: int) -> Bags:
+    def _rarest(self, kind: str, queries: Bags, budget: int, share: float) -> Bags:
         uses = self.uses(kind, queries.terms)
         order = stable_order(queries.owners << 32 | uses)
         queries, uses, starts = queries.where(order), uses[order], group_starts(queries.owners)
         # In whole numbers, so that the sums do not depend on the other queries.
         masses = (queries.weights**2 * 1e4).astype(np.int64) * (uses > 0)
         spent, carried = sums_before(uses, starts), sums_before(masses, starts)
-        is_needed = (carried < _TELLING_SHARE * np.bincount(queries.owners, masses)[queries.owners]) & (spent < budget)
+        is_needed = (carried < share * np.bincount(queries.owners, masses)[queries.owners]) & (spent < budget)
         return queries.where(is_needed | (spent + uses < _SPARE_BUDGET * budget))
 
     @cached_property

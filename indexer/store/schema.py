@@ -180,3 +180,8 @@ ARRAYS: dict[str, np.dtype] = {
     # Only a delta has this: all earlier rows that have been replaced or removed, ascending. The newest list counts.
     "hidden_rows": np.dtype("<u4"),
 }
+
+
+def anchor_repeats(links: NDArray[np.integer], kinds: NDArray[np.uint8]) -> NDArray[np.integer]:
+    """Lucene ranks the entities of one key by how often each repeats it."""
+    return 1 + np.frexp(links)[1] + (kinds & NAMING > 0)

@@ -1,10 +1,14 @@
-"""Candidate selection by one fielded Lucene query over names, anchors, facts and disambiguation context."""
+"""Candidate selection by one fielded Lucene query over names, anchors, facts and disambiguation context.
+
+A name that many links use needs no query: they have shown what it can mean.
+"""
 
 import numpy as np
 
 from indexer.arrays import Flags, ranks
 from indexer.lucene.query import Field, all_of, any_of, each_word, preferring, term
-from indexer.store.schema import GIVEN_KINDS, Kind, Space
+from indexer.lucene.searcher import NAME_SATURATION
+from indexer.store.schema import GIVEN_KINDS, Kind, Space, anchor_repeats
 from indexer.text.folding import folded_words, name_key
 from linker.batch import Batch
 from linker.candidates.pairs import Pairs
@@ -24,18 +28,44 @@ _FORM_BOOSTS = {
 }
 _KEY_FIELDS, _FIELD_BOOSTS = (Field.ANCHORS, Field.RESERVED, Field.VARIANTS), (1.0, 1.0, 0.4)
 _BOOSTS = np.outer([_FORM_BOOSTS[form] for form in Form], _FIELD_BOOSTS).round(2).tolist()
+_FORM_VOTES, _VARIANT_VOTE = np.array([_FORM_BOOSTS[form] for form in Form]), 0.1
 _NEXT_NAME_BOOSTS = {Field.CONTEXT: 6.0, Field.FACTS: 1.0}
 _VARIANT_KINDS = Kind.CORE | Kind.ACRONYM | Kind.SHORT
 _IS_WHOLE = ~np.isin(list(Form), (Form.FRONT, Form.BACK))
 # "Amherst, New Hampshire" and "Amherst in western Massachusetts"
 _WORDS_TO_NEXT_NAME = 2
+_LINKS_THAT_SPARE_A_QUERY = 20
 
 
 def fielded_candidates(batch: Batch) -> Pairs:
-    pairs = Pairs.from_hits(batch.index.search(fielded_queries(batch), MOST_CANDIDATES))
+    next_names = _next_names(batch)
+    is_known = _is_well_linked(batch.forms) & np.array([not words for words in next_names], bool)
+    queries = _queries(batch.forms, next_names, ~is_known)
+    pairs = Pairs.joined(Pairs.from_hits(batch.index.search(queries, MOST_CANDIDATES)), _linked(batch.forms, is_known))
     pairs = pairs.where(batch.index.in_kb(pairs.rows) | (ranks(pairs.mentions) < _RANKS_OPEN_TO_OUTSIDERS))
     pairs = pairs.where(batch.index.can_be_meant(pairs.rows))
     return pairs.where(_fits_region(batch, pairs))
+
+
+def _is_well_linked(forms: Forms) -> Flags:
+    """The fullest form counts, since the links of `Röe` say nothing of the document's `Ada Röe`."""
+    has_head = np.array([bool(key) for key in forms.keys[Form.HEAD :: len(Form)]], bool)
+    links = np.where(has_head, forms.links[:, Form.HEAD], forms.links[:, : Form.HEAD].max(axis=1))
+    return links >= _LINKS_THAT_SPARE_A_QUERY
+
+
+def _linked(forms: Forms, is_wanted: Flags) -> Pairs:
+    """What the wanted mentions' whole forms lead to, in about the order that a query would give."""
+    mentions, sources = np.divmod(forms.matches.owners, len(Form))
+    places = (is_wanted[mentions] & _IS_WHOLE[sources]).nonzero()[0]
+    matches = forms.matches.where(places)
+    repeats = anchor_repeats(matches.links, matches.kinds)
+    is_anchor = (matches.links > 0) | (matches.kinds & GIVEN_KINDS > 0)
+    votes = is_anchor * repeats / (repeats + NAME_SATURATION) + _VARIANT_VOTE * (matches.kinds & _VARIANT_KINDS > 0)
+    pairs, numbers = np.unique(mentions[places] << 32 | matches.rows, return_inverse=True)
+    order = np.lexsort((-np.bincount(numbers, votes * _FORM_VOTES[sources[places]], len(pairs)), pairs >> 32))
+    pairs = pairs[order[ranks(pairs >> 32) < MOST_CANDIDATES]]
+    return Pairs.ranked(pairs >> 32, pairs & 0xFFFFFFFF)
 
 
 def _fits_region(batch: Batch, pairs: Pairs) -> Flags:
@@ -54,12 +84,13 @@ def _fits_region(batch: Batch, pairs: Pairs) -> Flags:
     return fits
 
 
-def fielded_queries(batch: Batch) -> list[str]:
-    forms, width = batch.forms, len(Form)
-    clauses: list[list[str]] = [[] for _ in range(len(batch))]
-    for mention, form, field in np.argwhere(_matching_fields(forms)).tolist():
+def _queries(forms: Forms, next_names: list[list[str]], is_wanted: Flags) -> list[str]:
+    width = len(Form)
+    clauses: list[list[str]] = [[] for _ in next_names]
+    for mention, form, field in np.argwhere(_matching_fields(forms) & is_wanted[:, None, None]).tolist():
         clauses[mention].append(term(_KEY_FIELDS[field], forms.keys[mention * width + form], _BOOSTS[form][field]))
-    return list(map(_query, clauses, forms.cores, forms.heads, _next_names(batch)))
+    parts = zip(is_wanted.tolist(), clauses, forms.cores, forms.heads, next_names, strict=True)
+    return [_query(*part) if wanted else "" for wanted, *part in parts]
 
 
 def _matching_fields(forms: Forms) -> Flags:

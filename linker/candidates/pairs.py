@@ -21,12 +21,14 @@ class Pairs:
 
     @classmethod
     def from_hits(cls, hits: Sequence[Sequence[int]]) -> Self:
-        """From each mention's search results, scored by reciprocal rank."""
+        """From each mention's search results."""
         counts = np.fromiter(map(len, hits), np.int64, len(hits))
-        mentions = np.repeat(np.arange(len(hits)), counts)
-        return cls(
-            mentions, np.fromiter(chain.from_iterable(hits), np.int64), (1 / (ranks(mentions) + 1)).astype(np.float32)
-        )
+        return cls.ranked(np.arange(len(hits)).repeat(counts), np.fromiter(chain.from_iterable(hits), np.int64))
+
+    @classmethod
+    def ranked(cls, mentions: Ints, rows: Ints) -> Self:
+        """Scored by reciprocal rank."""
+        return cls(mentions, rows, (1 / (ranks(mentions) + 1)).astype(np.float32))
 
     @classmethod
     def joined(cls, *parts: Self) -> Self:

@@ -15,11 +15,11 @@ from linker.own.first_look import Options, Scene
 from linker.own.second_look import second_look
 
 _MOST_LOOKED_AT = 8
+_NEAREST_LOOKED_AT = 4
 _TIE = 0.1
 _SURE = 0.9
-# Each has a value for each `Origin`. The first is a count of entries, and the others are log odds.
-_NEAREST_LOOKED_AT = np.array([4, 4, 4, 2])
-_FARTHEST_BEHIND = np.array([7.0, 9.0, 6.0, 4.0])
+# In log odds, for each `Origin`: how far a candidate may be behind the best, and behind none.
+_FARTHEST_BEHIND = np.array([9.0, 9.0, 6.0, 4.0])
 _LOWEST_SCORE = np.array([-np.inf, -np.inf, -6.0, -4.5])
 
 
@@ -41,7 +41,7 @@ def shortlist(screen: Network, scene: Scene) -> Options:
     # The screen has not learnt what a KB's own vectors are worth, nor a user's examples.
     by_vector, vector_ranks = best_first(mentions, options.columns["name/taught vector of entry"])
     is_near = np.zeros(len(scores), bool)
-    is_near[by_vector[vector_ranks < _NEAREST_LOOKED_AT[origins[by_vector]]]] = scene.roster.trust_in_vectors > 0
+    is_near[by_vector[vector_ranks < _NEAREST_LOOKED_AT]] = scene.roster.trust_in_vectors > 0
     count = len(scene.batch)
     is_near &= ((total(mentions, is_likely, count) > 0) & (highest(mentions, chances, count) < _SURE))[mentions]
     kept = order[is_kept | (is_near | (options.columns["examples/uses"] > 0))[order]]
