@@ -23,6 +23,8 @@ from linker.languages.translation.pieces import Piece, Reading, fit, left_out
 
 # Below these log odds, a name is more likely one that the index lacks.
 _LEAST_ODDS = -4.0
+# With such a match, no more are searched for.
+_SURE_ODDS = 3.0
 _KEYS_TRIED = 3_000
 _GUESSES_SEARCHED = 240
 _HITS = 40
@@ -78,10 +80,10 @@ def unmistakable_name(index: Index, row: int) -> str:
 
 def best_matches(index: Index, readings: Iterable[Reading], searches: bool = True) -> list[Match]:
     """The likeliest English names, best first. Without `searches`, only whole names are looked up."""
-    found: list[Match] = []
+    readings = list(readings)
+    found = [match for reading in readings for match in _by_key(index, reading)]
     for reading in readings:
-        found += _by_key(index, reading)
-        if searches and len(reading) > 1:
+        if searches and len(reading) > 1 and all(match.odds < _SURE_ODDS for match in found):
             found += _by_search(index, reading)
     best: dict[str, Match] = {}
     for match in sorted(found, key=lambda match: (-match.odds, match.name)):
@@ -148,7 +150,9 @@ def _by_key(index: Index, reading: Reading) -> Iterator[Match]:
     for at in first_highest(priors, group_starts(matches.owners)).tolist():
         number, row = int(matches.owners[at]), int(matches.rows[at])
         evidence = _spelled_evidence(orders[bisect_right(ends, number)], spellings[number])
-        if evidence is not None and (name := _written(index, reading, spellings[number], row, shares[at])):
+        if evidence is None or evidence + priors[at] < _LEAST_ODDS:
+            continue
+        if name := _written(index, reading, spellings[number], row, shares[at]):
             yield Match(evidence + priors[at], name, row)
 
 

@@ -25,6 +25,9 @@ Counts = dict[str, dict[str, int]]
 type Sound = tuple[str, str]
 """A syllable's initial and final."""
 
+type _Seen = list[tuple[dict[str, int], int, int]]
+"""For each of some contexts: its outcomes' counts, their number and their sum."""
+
 _EDGE = "$"
 _LETTERS = 27
 _CHUNKS_TRIED = 40
@@ -71,23 +74,27 @@ def word_letters(word: str) -> Iterator[tuple[tuple[str, ...], str]]:
         yield (f"~{padded[at - 1]}", f"~{padded[at - 2 : at]}"), padded[at]
 
 
+def _smoothed(contexts: _Seen, outcome: str, probability: float) -> float:
+    """Witten-Bell: a context with many different outcomes leans more on the one before."""
+    for counts, kinds, total in contexts:
+        probability = (counts.get(outcome, 0) + kinds * probability) / (total + kinds)
+    return probability
+
+
 class SpellingModel:
     def __init__(self, counts: Counts, weights: Sequence[float] = (), middle: float = 0, spread: float = 1) -> None:
         self._counts, self._weights, self._middle, self._spread = counts, weights, middle, spread
         self._total = cache(lambda context: sum(counts[context].values()))
-        self._letter = cache(lambda contexts, letter: self._smoothed(contexts, letter, 1 / _LETTERS))
+        self._letter = cache(lambda contexts, letter: _smoothed(self._seen(contexts), letter, 1 / _LETTERS))
+        self._seen_at = lru_cache(1 << 14)(lambda place: self._seen(chunk_contexts(*place)))
         self._chunk = lru_cache(1 << 17)(self._chunk_probability)
         self._opening = lru_cache(1 << 17)(self._opening_probability)
         self._by_chance = lru_cache(1 << 15)(lambda word: math.prod(starmap(self._letter, word_letters(word))))
         self._likely = lru_cache(1 << 14)(self._likely_chunks)
         self.odds = lru_cache(1 << 16)(self._odds)
 
-    def _smoothed(self, contexts: tuple[str, ...], outcome: str, probability: float) -> float:
-        """Witten-Bell: a context with many different outcomes leans more on the one before."""
-        for context in contexts:
-            if seen := self._counts.get(context):
-                probability = (seen.get(outcome, 0) + len(seen) * probability) / (self._total(context) + len(seen))
-        return probability
+    def _seen(self, contexts: tuple[str, ...]) -> _Seen:
+        return [(seen, len(seen), self._total(context)) for context in contexts if (seen := self._counts.get(context))]
 
     def _opening_probability(self, sound: Sound, letters: str) -> float:
         """That a chunk opens so, by `chunk_letters`. Chunks share their openings, and characters their sounds."""
@@ -96,7 +103,7 @@ class SpellingModel:
 
     def _chunk_probability(self, place: tuple[str, str], chunk: str) -> float:
         by_letters = self._opening(_initial_and_final(place[0]), chunk + _EDGE)
-        return self._smoothed(chunk_contexts(*place), chunk, by_letters)
+        return _smoothed(self._seen_at(place), chunk, by_letters)
 
     def _uses(self, character: str) -> int:
         return self._total(character) if character in self._counts else 0
@@ -142,9 +149,9 @@ class SpellingModel:
         return all(self._uses(character) >= _USUAL_USES for character in characters)
 
     def _likely_chunks(self, place: tuple[str, str]) -> tuple[NDArray[np.object_], NDArray[np.float64]]:
-        contexts = chunk_contexts(*place)
-        seen = {chunk for context in contexts for chunk in self._counts.get(context, ())} | {syllable(place[0])}
-        ranked = sorted((-self._smoothed(contexts, chunk, 1e-4), chunk) for chunk in seen)[:_CHUNKS_TRIED]
+        seen = self._seen_at(place)
+        chunks = {syllable(place[0])}.union(*(counts for counts, _, _ in seen))
+        ranked = sorted([(-_smoothed(seen, chunk, 1e-4), chunk) for chunk in chunks])[:_CHUNKS_TRIED]
         return np.array([chunk for _, chunk in ranked], object), np.log([-negated for negated, _ in ranked])
 
     def spellings(self, part: str, limit: int) -> list[str]:

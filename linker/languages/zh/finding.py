@@ -121,6 +121,8 @@ def _known_stops(index: Index, text: Segmented) -> dict[int, int]:
 
 def _dotted_stop(text: Segmented, first: int) -> int:
     """The stop of a foreign name such as 希蒙·佩雷斯, which the segmenter may have cut anywhere."""
+    if "·" not in text.words[first : first + _LONGEST_PART + 1]:
+        return first
     stop = _part_stop(text, first)
     if stop == first or text.words[stop : stop + 1] != ["·"] or not text.is_han[first]:
         return first
