@@ -38,6 +38,8 @@ _UNSEEN_TEXTS = 300
 _MOST_CENTRES = 12_000
 _CENTRES_IN_GROUP = 16
 _VECTORS_AT_ONCE = 256
+# Products of whole numbers this small are exact, so what a vector is nearest to never depends on its batch.
+_WHOLE_STEPS = 2_048
 # Once the rarer terms carry this share of a query, further ones are followed only within a part of the budget.
 _TELLING_SHARE, _SPARE_BUDGET = 0.85, 0.25
 
@@ -225,6 +227,7 @@ class Roster:
         # Only the best of each group of centres competes, which is many times faster than sorting them all.
         groups = len(entries) // _CENTRES_IN_GROUP
         asked, limit, hits = np.flatnonzero(is_asked), min(limit, groups), []
+        vectors = (vectors * _WHOLE_STEPS).round()
         for start in range(0, len(asked), _VECTORS_AT_ONCE):
             nearness = (vectors[asked[start : start + _VECTORS_AT_ONCE]] @ centres.T).reshape(
                 -1, _CENTRES_IN_GROUP, groups
@@ -232,7 +235,7 @@ class Roster:
             best = np.argpartition(nearness.max(axis=1), -limit)[:, -limit:]
             hits.append((np.take_along_axis(nearness, best[:, None], 2).argmax(axis=1) * groups + best).ravel())
         askers, found = asked.repeat(limit), np.concatenate(hits)
-        is_near = np.einsum("ij,ij->i", vectors[askers], centres[found]) > least
+        is_near = np.einsum("ij,ij->i", vectors[askers], centres[found]) > least * _WHOLE_STEPS**2
         return askers[is_near], entries[found[is_near]]
 
     @cached_property
@@ -242,4 +245,4 @@ class Roster:
         counts[self.firsts["entry"][1] :] += 1 << 16
         entries = np.argsort(-counts, kind="stable")[:_MOST_CENTRES]
         entries = np.resize(entries, -(-len(entries) // _CENTRES_IN_GROUP) * _CENTRES_IN_GROUP)
-        return entries, self.centres(entries)
+        return entries, (self.centres(entries) * _WHOLE_STEPS).round()

@@ -4,24 +4,24 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntFlag
-from itertools import pairwise
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Flags, Floats, Ints, group_starts, stable_order
+from indexer.arrays import Flags, Floats, Ints, group_starts
 from indexer.roster.roster import Roster
 from indexer.roster.terms import Terms, is_word
 from indexer.store.index import per_index
 from indexer.store.schema import Naming
 from indexer.text.standard import Sameness, StandardWords
 from linker.own.columns import Columns, Holdings, best_first, highest, ratio, taken, total
+from linker.own.recent import Found, RecentSearches
 
 # The likeness of letters between which vectors are searched too. In prose, a like name is often of another entry.
 _CLOSE_ENOUGH, _CLOSE_ENOUGH_IN_A_ROW, _TOO_FAR = 0.9, 0.8, 0.5
 _LONGEST_INNER_NAME = 10
 _SHORTEST_CODE = 5
-_REMEMBERED_TEXTS = 20_000
 MOST_NAMESAKES = 2_000
 
 
@@ -38,13 +38,9 @@ class _Effort(NamedTuple):
 _FOR_GIVEN, _FOR_OTHERS = _Effort(24, 8_000, 0, 10, -1, 16), _Effort(8, 3_000, 0.4, 4, 0.55, 6)
 
 
-type _Search = Callable[[Flags, _Effort], tuple[Ints, Ints]]
-"""For the flagged texts, pairs of a text and a name."""
-
-
 @per_index
-def _recent(_: Roster) -> defaultdict[tuple[str, _Effort], dict[str, bytes]]:
-    return defaultdict(dict)
+def _recent_searches(_: Roster) -> defaultdict[tuple[str, _Effort], RecentSearches]:
+    return defaultdict(RecentSearches)
 
 
 class Clue(IntFlag):
@@ -105,30 +101,19 @@ class Matcher:
             columns = {name: np.concatenate([column, more[2][name]]) for name, column in columns.items()}
         return self._by_entry(texts, names, columns)
 
-    def _searched(self, search: _Search, is_open: Flags, clue: int) -> Iterator[tuple[Ints, Ints, Ints]]:
-        """Documents repeat their terms, so each text's names are remembered."""
+    def _searched(self, search: Callable[..., Found], is_open: Flags, clue: int) -> Iterator[tuple[Ints, Ints, Ints]]:
         for is_asked, effort in (is_open & self._is_given, _FOR_GIVEN), (is_open & ~self._is_given, _FOR_OTHERS):
-            if not is_asked.any():
-                continue
-            asked, recent = np.flatnonzero(is_asked), _recent(self._roster)[search.__name__, effort]
-            found = {at: recent.get(self._texts[at]) for at in asked.tolist()}
-            if new := [at for at, names in found.items() if names is None]:
-                texts, names = search(np.bincount(new, minlength=self._count) > 0, effort)
-                order = stable_order(texts)
-                ends, names = texts[order].searchsorted(new, "right").tolist(), names[order]
-                if len(recent) > _REMEMBERED_TEXTS:
-                    recent.clear()
-                for at, (start, stop) in zip(new, pairwise([0, *ends]), strict=True):
-                    found[at] = recent[self._texts[at]] = names[start:stop].tobytes()
-            names = np.frombuffer(b"".join(found.values()), np.int64)
-            yield asked.repeat([len(one) // names.itemsize for one in found.values()]), names, np.full(len(names), clue)
+            if is_asked.any():
+                recent = _recent_searches(self._roster)[search.__name__, effort]
+                texts, names = recent.found(self._texts, is_asked, partial(search, effort=effort))
+                yield texts, names, np.full(len(names), clue)
 
-    def _like_names(self, is_asked: Flags, effort: _Effort) -> tuple[Ints, Ints]:
+    def _like_names(self, is_asked: Flags, effort: _Effort) -> Found:
         queries = self._terms.where(is_asked[self._terms.owners])
         limits = effort.names_by_terms, effort.uses_of_terms, effort.least_likeness
         return self._roster.search("name", queries, self._count, *limits)
 
-    def _near_entries(self, is_asked: Flags, effort: _Effort) -> tuple[Ints, Ints]:
+    def _near_entries(self, is_asked: Flags, effort: _Effort) -> Found:
         found = self._roster.nearest(self.vectors, is_asked, effort.entries_by_vector, effort.least_nearness)
         return self._main_names(*found)[:2]
 

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.arrays import first_highest, offsets_of, stable_order
+from indexer.arrays import first_highest, offsets_of, stable_order, sums_before
 from indexer.store.name_table import look_up
 from indexer.store.schema import NAME
 from indexer.text.bags import Bags
@@ -55,3 +55,10 @@ def test_a_lookup_finds_every_row_of_a_hash_in_small_and_large_batches(stored, r
     matches = look_up([{"name_hashes": np.array(stored, np.uint64), "names": names}], np.array(asked, np.uint64), False)
     expected = [(at, row) for at, wanted in enumerate(asked) for row, known in enumerate(stored) if known == wanted]
     assert list(zip(matches.owners.tolist(), matches.rows.tolist(), strict=True)) == expected
+
+
+@given(st.lists(st.lists(st.integers(0, 99), min_size=1)))
+def test_each_run_sums_its_own_earlier_values(runs):
+    values, sizes = (np.array(some, np.int64) for some in ([one for run in runs for one in run], list(map(len, runs))))
+    expected = [sum(run[:at]) for run in runs for at in range(len(run))]
+    assert sums_before(values, offsets_of(sizes)[:-1]).tolist() == expected

@@ -29,8 +29,7 @@ def create_app(linker: Linker, access: Access, may_save: bool = False) -> FastAP
         summary="Links the names in text to the entries of a knowledge base.",
         version=endpoints.VERSION,
         # FastAPI's own pages load their scripts from another site.
-        docs_url=None,
-        redoc_url=None,
+        docs=None,
         responses={"4XX": {"model": Refusal, "description": "What is wrong with the request"}},
         exception_handlers={KblinkError: _mistake, RequestValidationError: _bad_parameter, ClientDisconnect: _cut_off},
     )

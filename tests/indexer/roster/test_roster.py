@@ -44,6 +44,14 @@ def test_an_entry_of_an_update_has_a_vector_at_once():
     assert entries.tolist() == [roster.size - 1]
 
 
+def test_the_nearest_entries_do_not_depend_on_the_other_names_asked_about():
+    roster = roster_with(clinic())
+    asked = vectors(roster, [entry.aliases[0][:-1] for entry in clinic()])
+    askers, entries = roster.nearest(asked, np.ones(len(asked), bool), 4, 0.3)
+    for at, vector in enumerate(asked):
+        assert roster.nearest(vector[None], np.array([True]), 4, 0.3)[1].tolist() == entries[askers == at].tolist()
+
+
 def test_a_listed_share_is_named_by_its_firm_and_its_codes():
     names = names_of(Entry("Orbis Tools Inc. - Class A Common Stock", "ORB", facts=(Fact("other", "OT1|x"),)))
     assert (names["Orbis Tools Inc."], names["ORB"], names["OT1"]) == (Naming.SHORTENED, Naming.CODE, Naming.CODE)

@@ -82,6 +82,7 @@ def assert_links(linker, marked):
         "Shares fell, and $[KRVN|KRVN] was the most traded stock.",
         "Shares of [Korvane|KRVN] fell, and $[KRVN|KRVN] was the most traded stock.",
         "The deal with [Pellam and Dace|pellam] makes [P&D|pellam] the largest supplier.",
+        "We bought the parts from [Wex Combe Manu Facturing|wexcombe] in June.",
         "We bought the parts from [Wexcombe Mfg|wexcombe] in June.",
         "We bought the parts from [Wex-\ncombe Manufacturing|wexcombe] in June.",
         "The parts come from [Wexcombe Manufacturing|wexcombe]² and nobody else.",
@@ -103,6 +104,7 @@ def test_names_in_raw_text(names, marked):
         "The scan showed a [grade 2 astrocytoma|grade 2 astrocytoma tumour] last year.",
         "The child was kept at home with [tonsilitis|tonsillitis] for a week.",
         "[Chronic fatigue syndrome|chronic fatigue syndrome] ([CFS|chronic fatigue syndrome]) is common.",
+        "[Chronic fatigue syndrome|chronic fatigue syndrome] ([CFS|chronic fatigue syndrome]) is not in the NCFS list.",
         "The cell free system (CFS) worked, and the CFS was cheap.",
     ],
 )

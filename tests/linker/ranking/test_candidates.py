@@ -2,6 +2,8 @@
 
 import pytest
 
+from indexer.build.builder import build
+from indexer.build.sources import Sources
 from indexer.store.index import Index
 from linker import Document, Entry, Span, build_index
 from linker.batch import Batch
@@ -81,3 +83,33 @@ def test_an_abbreviation_is_spelt_out_where_links_know_the_full_name_far_better(
     index = Index.open(tmp_path / "index")
     assert titles(index, "[Eastwick Utd] won.")[0] == "Eastwick F.C."
     assert titles(index, "[St Ada] won.")[0] == "St Ada"
+
+
+@pytest.fixture(scope="module")
+def linked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("linked")
+    links = {"Dunmere": 5, "Dunmere_Rovers": 400, "Dunmere_Abbey": 30}
+    lines = (f"Dunmere\t0.3 {title} w:{count}/435\n" for title, count in links.items())
+    (folder / "dictionary").write_text("".join(lines), "utf-8")
+    names = ("Dunmere", "Dunmere Rovers", "Dunmere Abbey", "Dunmere, Oregon", "Ada Dunmere")
+    entries = [Entry(name, name, title=name) for name in names]
+    build(folder / "index", Sources(entries=entries, crosswikis=[folder / "dictionary"]))
+    return Index.open(folder / "index")
+
+
+def test_a_well_linked_name_means_what_its_links_show_with_no_query(linked, monkeypatch):
+    asked, search = [], linked.search
+    monkeypatch.setattr(linked, "search", lambda queries, limit: asked.extend(queries) or search(queries, limit))
+    assert titles(linked, "We went to [Dunmere].") == ["Dunmere Rovers", "Dunmere Abbey", "Dunmere", "Dunmere, Oregon"]
+    assert not any(asked)
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("We went to [Dunmere] in Oregon.", "Dunmere, Oregon"),
+        ("We met Ada Dunmere, and [Dunmere] spoke.", "Ada Dunmere"),
+    ],
+)
+def test_the_document_can_still_overrule_the_links(linked, text, title):
+    assert titles(linked, text)[0] == title
