@@ -111,8 +111,7 @@ class Batch:
     @cached_property
     def heads(self) -> Heads:
         """The longest mention of each mention's chain."""
-        zeros = np.zeros_like(self.first)
-        own = Heads(self.first, self.stop, zeros, zeros, self.names, self.words)
+        own = Heads.themselves(self.first, self.stop, self.names, self.words)
         return find_heads(own, self.owners, self.index, self.tokens, self.runs, self.regions)
 
     @cached_property

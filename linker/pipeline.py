@@ -58,7 +58,7 @@ class Pipeline:
     @collecting_afterwards()
     @sharing()
     def decide(self, documents: Sequence[Document], explain: bool = False, best: int = 0) -> list[Decided]:
-        """`best` is for rows: each decision lists so many KB entries, and has no profile to be clustered by."""
+        """`best` is for rows: each decision lists so many KB entries, and has no guessed type and no profile."""
         were_found = [one.spans is None for one in documents]
         found, own = with_spans(documents, self.index, self.settings), None
         if self._own:
@@ -157,10 +157,11 @@ class Pipeline:
         shown = list({*chosen.tolist(), *nearest.tolist()} - {NO_PAIR})
         labels = dict(zip(shown, self.index.labels(np.array(shown, np.int64)), strict=True))
         confidences = ranking.confidences.astype(np.float64).round(4).tolist()
+        types = [""] * len(batch) if best else batch.types
         decisions = [
             Decision(Span(start, end, label.type if label and label.id and not given else guessed), name, label, sure)
             for (start, end, given), guessed, name, label, sure in zip(
-                batch.spans, batch.types, batch.names, map(labels.get, chosen.tolist()), confidences, strict=True
+                batch.spans, types, batch.names, map(labels.get, chosen.tolist()), confidences, strict=True
             )
         ]
         for at in np.flatnonzero((nearest != chosen) & (nearest != NO_PAIR)).tolist():

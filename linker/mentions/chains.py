@@ -3,6 +3,7 @@
 from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 
@@ -50,6 +51,10 @@ class Heads:
     names: list[str]
     """As the text spells them."""
     words: list[list[str]]
+
+    @classmethod
+    def themselves(cls, first: Ints, stop: Ints, names: list[str], words: list[list[str]]) -> Self:
+        return cls(first, stop, np.zeros_like(first), np.zeros_like(first), names, words)
 
     @property
     def span(self) -> tuple[Ints, Ints]:

@@ -13,6 +13,7 @@ from indexer.roster.roster import Roster
 from indexer.text.bags import Bags
 from indexer.text.sharing import shared
 from linker.batch import Batch, Origin
+from linker.mentions.chains import Heads
 from linker.own.columns import Columns, Holdings, behind_best, best_first, highest, lead, ratio, taken, total
 from linker.own.coordination import completed_names
 from linker.own.facts import Statements
@@ -61,7 +62,11 @@ class Scene:
         # `Ohio` is several entries' state, and so hardly short for `Ohio Water`.
         self._is_value = (roster.values(self.words.key(batch.first, batch.stop))[0] > 1) & ~self.is_row
         defined = abbreviations or abbreviations_of(batch)
-        self.readings = readings_of(batch, defined, completed, self._is_value)
+        # A cell has no fuller name and no words around it, so a batch of rows is spared the search for them.
+        has_prose = not self.is_row.all()
+        self._heads = batch.heads if has_prose else Heads.themselves(*batch.word_spans, batch.names, [])
+        self._type_views = batch.type_views if has_prose else np.zeros((len(batch), 3, len(ENTITY_TYPES)), np.float32)
+        self.readings = readings_of(batch, self._heads, defined, completed, self._is_value)
         self.matcher = Matcher(roster, self.readings.texts, self.readings.is_given, self.readings.is_row)
 
     @cached_property
@@ -98,7 +103,7 @@ class Scene:
         for name in _COMPARED_WITH_RIVALS:
             columns[f"{name}, behind the best"] = behind_best(mentions, columns[name])
         columns |= {f"{name}, lead": lead(mentions, columns[name]) for name in _LEADS}
-        columns |= taken(setting_columns(batch, self._vocabulary, self.is_row), mentions)
+        columns |= taken(setting_columns(batch, self._vocabulary, self._heads, self._type_views, self.is_row), mentions)
         options = Options(mentions, entries, matches.texts[places], matches.names[places], columns)
         # The second `Iowa` of `Iowa Falls, Iowa` only says which one is meant.
         is_qualifier = np.isin(batch.first, batch.stop[mentions[columns["facts/beside"] > 0]])
@@ -131,7 +136,7 @@ class Scene:
     def _types(self, mentions: Ints, records: np.ndarray) -> Columns:
         types: Floats = self.batch.index.records(records["row"].astype(np.int64))["types"] / np.float32(255)
         types *= ~self.is_row[mentions, None]
-        views = self.batch.type_views[mentions]
+        views = self._type_views[mentions]
         return {
             "type/KB of common nouns": holds_common_nouns(self.roster) * ~self.is_row[mentions],
             "type/by name": np.einsum("ij,ij->i", types, views[:, 0]),

@@ -14,7 +14,7 @@ from linker.own.columns import Columns, as_matrix, behind_best, best_first, high
 from linker.own.first_look import Options, Scene
 from linker.own.second_look import second_look
 
-_MOST_LOOKED_AT = 8
+_MOST_LOOKED_AT, _LOOKED_AT_WHEN_SURE = 8, 3
 _NEAREST_LOOKED_AT = 4
 _TIE = 0.1
 _SURE = 0.9
@@ -37,13 +37,14 @@ def shortlist(screen: Network, scene: Scene) -> Options:
     mentions = options.mentions
     origins = scene.batch.origins[mentions]
     is_likely = (behind_best(mentions, scores) < _FARTHEST_BEHIND[origins]) & (scores > _LOWEST_SCORE[origins])
-    is_kept = (ranks < _MOST_LOOKED_AT) & is_likely[order]
+    count = len(scene.batch)
+    is_sure = (highest(mentions, chances, count) >= _SURE)[mentions]
+    is_kept = (ranks < np.where(is_sure[order], _LOOKED_AT_WHEN_SURE, _MOST_LOOKED_AT)) & is_likely[order]
     # The screen has not learnt what a KB's own vectors are worth, nor a user's examples.
     by_vector, vector_ranks = best_first(mentions, options.columns["name/taught vector of entry"])
     is_near = np.zeros(len(scores), bool)
     is_near[by_vector[vector_ranks < _NEAREST_LOOKED_AT]] = scene.roster.trust_in_vectors > 0
-    count = len(scene.batch)
-    is_near &= ((total(mentions, is_likely, count) > 0) & (highest(mentions, chances, count) < _SURE))[mentions]
+    is_near &= (total(mentions, is_likely, count) > 0)[mentions] & ~is_sure
     kept = order[is_kept | (is_near | (options.columns["examples/uses"] > 0))[order]]
     options = options.where(kept)
     return replace(options, columns=second_look(scene, options, chances[kept])) if len(kept) else options

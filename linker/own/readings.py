@@ -14,7 +14,7 @@ from indexer.text.folding import name_key
 from indexer.text.sharing import shared
 from indexer.text.variants import TITLES
 from linker.batch import Batch, Origin
-from linker.mentions.chains import Relation
+from linker.mentions.chains import Heads, Relation
 from linker.names.definitions import definitions_in, glosses
 from linker.names.regions import region_names
 from linker.own.coordination import Place
@@ -73,10 +73,10 @@ def abbreviations_of(batch: Batch) -> list[dict[str, str]]:
 
 
 def readings_of(
-    batch: Batch, defined: Sequence[dict[str, str]], completed: Mapping[Place, str], is_whole: Flags
+    batch: Batch, heads: Heads, defined: Sequence[dict[str, str]], completed: Mapping[Place, str], is_whole: Flags
 ) -> Readings:
     """`defined` has each document's abbreviations. A mention that `is_whole` is not the beginning of another name."""
-    heads, numbers, found = batch.heads, dict[tuple[str, int], int](), list[tuple[int, ...]]()
+    numbers, found = dict[tuple[str, int], int](), list[tuple[int, ...]]()
     seen: dict[tuple[int, str, str], list[tuple[int, int]]] = {}
     glossed: list[dict[str, list[str]]] = [{} for _ in batch.documents]
     for document, meanings in zip(batch.documents, glossed, strict=True):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from indexer.arrays import Flags, count_within, ranges
+from indexer.arrays import Flags, Floats, count_within, ranges
 from indexer.records import ENTITY_TYPES
 from indexer.text.tokens import DIGIT
 from linker.batch import Batch, Origin
-from linker.mentions.chains import Relation
+from linker.mentions.chains import Heads, Relation
 from linker.mentions.finding.habits import FULL, Habit
 from linker.mentions.finding.reading import Reading
 from linker.own.columns import Columns, highest, ratio, total
@@ -15,7 +15,7 @@ from linker.own.vocabulary import Vocabulary
 _RARE_SHARE = 1e-4
 
 
-def setting_columns(batch: Batch, vocabulary: Vocabulary, is_row: Flags) -> Columns:
+def setting_columns(batch: Batch, vocabulary: Vocabulary, heads: Heads, type_views: Floats, is_row: Flags) -> Columns:
     """A row for each mention. The case of a cell is a habit of its table, and so is left out."""
     tokens, reading = batch.tokens, batch.reading
     first, last = batch.first.clip(max=len(tokens) - 1), (batch.stop - 1).clip(min=0)
@@ -51,16 +51,16 @@ def setting_columns(batch: Batch, vocabulary: Vocabulary, is_row: Flags) -> Colu
         "before a number": has_after & (tokens.shapes[after] & DIGIT > 0),
         "before a content word": has_after & ~reading.function[after],
         "joined after": has_after & reading.tight[after] & ~reading.marks["apostrophe"][after],
-        "defined or short for a name": batch.heads.relations == Relation.ACRONYM,
-        "ends a longer name": batch.heads.relations == Relation.ENDING,
-        "begins a longer name": batch.heads.relations == Relation.BEGINNING,
+        "defined or short for a name": heads.relations == Relation.ACRONYM,
+        "ends a longer name": heads.relations == Relation.ENDING,
+        "begins a longer name": heads.relations == Relation.BEGINNING,
         "last word heads names": np.log1p(vocabulary.as_head[last] / _RARE_SHARE),
         "last word in names": np.log1p(vocabulary.anywhere[last] / _RARE_SHARE),
         "first word in names": np.log1p(vocabulary.anywhere[first] / _RARE_SHARE),
         "next word heads names": has_after * np.log1p(vocabulary.as_head[after] / _RARE_SHARE),
         "word before in names": has_before * np.log1p(vocabulary.anywhere[before] / _RARE_SHARE),
-        **{f"{kind} by context": batch.type_views[:, 1, at] for at, kind in enumerate(ENTITY_TYPES)},
-        **{f"{kind} by name": batch.type_views[:, 0, at] for at, kind in enumerate(ENTITY_TYPES)},
+        **{f"{kind} by context": type_views[:, 1, at] for at, kind in enumerate(ENTITY_TYPES)},
+        **{f"{kind} by name": type_views[:, 0, at] for at, kind in enumerate(ENTITY_TYPES)},
         **{habit.name.lower(): habits[last, habit] for habit in _HABITS_OF_THE_LAST_WORD},
         **_overlaps(batch, is_seam),
     }
