@@ -34,9 +34,7 @@ _QUIET = (
 _QUICK_COMPILER = ("-XX:TieredStopAtLevel=1", "-XX:C1MaxInlineSize=60", "-XX:C1MaxInlineLevel=15")
 # Much of a query's code runs once, and would stay interpreted for the first few hundred queries.
 _FOR_SEARCHING = (*_QUICK_COMPILER, "-XX:CompileThresholdScaling=0.25", "-Xmn8m")
-# Writing gains from the optimising compiler, but deep inlining takes it longer than a build wins back.
-_SHALLOW_INLINING = ("-XX:MaxInlineLevel=6", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000")
-_FOR_WRITING = (*_SHALLOW_INLINING, "-XX:Tier4InvocationThreshold=15000", "-XX:Tier4CompileThreshold=40000", "-Xmn32m")
+_FOR_WRITING = ("-Xmn32m",)
 
 # Re-entrant, since the garbage collector may close an index in the middle of a call.
 _calling = threading.RLock()
