@@ -60,7 +60,7 @@ def _linked(forms: Forms, is_wanted: Flags) -> Pairs:
     places = (is_wanted[mentions] & _IS_WHOLE[sources]).nonzero()[0]
     matches = forms.matches.where(places)
     repeats = anchor_repeats(matches.links, matches.kinds)
-    is_anchor = (matches.links > 0) | (matches.kinds & GIVEN_KINDS > 0)
+    is_anchor = _is_anchor(matches.links, matches.kinds)
     votes = is_anchor * repeats / (repeats + NAME_SATURATION) + _VARIANT_VOTE * (matches.kinds & _VARIANT_KINDS > 0)
     pairs, numbers = np.unique(mentions[places] << 32 | matches.rows, return_inverse=True)
     order = np.lexsort((-np.bincount(numbers, votes * _FORM_VOTES[sources[places]], len(pairs)), pairs >> 32))
@@ -96,8 +96,12 @@ def _queries(forms: Forms, next_names: list[list[str]], is_wanted: Flags) -> lis
 def _matching_fields(forms: Forms) -> Flags:
     """For each mention and form, which `_KEY_FIELDS` hold its key. A clause costs time even if it matches nothing."""
     kinds = forms.kinds
-    anchors = (forms.links > 0) | (kinds & GIVEN_KINDS > 0)
+    anchors = _is_anchor(forms.links, kinds)
     return np.stack([anchors, kinds & Kind.RESERVED > 0, (kinds & _VARIANT_KINDS > 0) & _IS_WHOLE], axis=2)
+
+
+def _is_anchor(links: np.ndarray, kinds: np.ndarray) -> Flags:
+    return (links > 0) | (kinds & GIVEN_KINDS > 0)
 
 
 def _query(clauses: list[str], core: list[str], head: list[str], next_name: list[str]) -> str:

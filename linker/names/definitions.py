@@ -58,8 +58,8 @@ def _long_form(short: str, words: str) -> int | None:
     starts = [word.start() for word in re.finditer(r"\w+", words)][-len(letters) :]
     if len(starts) > 1 and name_key("".join(words[start] for start in starts)) == letters:
         return starts[0]
-    # The one letter whose lower case is longer would move the places.
-    lower = words.replace("İ", "i").lower()
+    # Letter by letter, or a final Σ would become ς. The one letter whose lower case is longer would move the places.
+    lower = "".join(map(str.lower, words.replace("İ", "i")))
     for number in reversed(range(len(letters))):
         place = lower.rfind(letters[number], 0, place)
         while number == 0 and place > 0 and lower[place - 1].isalnum():

@@ -91,7 +91,8 @@ class Matcher:
         is_telling = ~self.words.is_number | (self.words.lengths >= _SHORTEST_CODE)
         is_open &= total(self.words.owners, is_telling, self._count) > 0
         found = [whole, self._inner_names(is_open), *self._searched(self._like_names, is_open, 0)]
-        texts, names, columns = self._compared([*found, self._main_names(hinted_texts, hinted_entries)])
+        hinted = _with_clue(self._main_names(hinted_texts, hinted_entries), Clue.ENTRY.value)
+        texts, names, columns = self._compared([*found, hinted])
         best = highest(texts, np.maximum(columns["name/letters"], columns["name/is a clause"]), self._count)
         is_open &= best < np.where(self._is_row, _CLOSE_ENOUGH_IN_A_ROW, _CLOSE_ENOUGH)
         is_open &= self._is_given | (best > _TOO_FAR)
@@ -105,8 +106,7 @@ class Matcher:
         for is_asked, effort in (is_open & self._is_given, _FOR_GIVEN), (is_open & ~self._is_given, _FOR_OTHERS):
             if is_asked.any():
                 recent = _recent_searches(self._roster)[search.__name__, effort]
-                texts, names = recent.found(self._texts, is_asked, partial(search, effort=effort))
-                yield texts, names, np.full(len(names), clue)
+                yield _with_clue(recent.found(self._texts, is_asked, partial(search, effort=effort)), clue)
 
     def _like_names(self, is_asked: Flags, effort: _Effort) -> Found:
         queries = self._terms.where(is_asked[self._terms.owners])
@@ -115,10 +115,10 @@ class Matcher:
 
     def _near_entries(self, is_asked: Flags, effort: _Effort) -> Found:
         found = self._roster.nearest(self.vectors, is_asked, effort.entries_by_vector, effort.least_nearness)
-        return self._main_names(*found)[:2]
+        return self._main_names(*found)
 
-    def _main_names(self, texts: Ints, entries: Ints) -> tuple[Ints, Ints, Ints]:
-        return texts, self._roster.entries(entries)["name"].astype(np.int64), np.full(len(texts), Clue.ENTRY.value)
+    def _main_names(self, texts: Ints, entries: Ints) -> Found:
+        return texts, self._roster.entries(entries)["name"].astype(np.int64)
 
     def _inner_names(self, is_open: Flags) -> tuple[Ints, Ints, Ints]:
         words, tokens = self.words, self.words.tokens
@@ -211,6 +211,10 @@ class Matcher:
                 "name/taught vector of entry": (nearness - 0.6) * roster.trust_in_vectors,
             },
         )
+
+
+def _with_clue(found: Found, clue: int) -> tuple[Ints, Ints, Ints]:
+    return *found, np.full(len(found[0]), clue)
 
 
 def _merits(columns: Columns) -> Floats:

@@ -17,6 +17,7 @@ from indexer.text.tokens import BREAK, JOINER, SPACE, STOP
 from linker.batch import Origin
 from linker.core.records import Document, Span
 from linker.mentions.finder import as_spans
+from linker.mentions.finding.choice import without_overlaps
 from linker.mentions.finding.habits import FULL, Habit
 from linker.mentions.finding.pieces import find_in_pieces
 from linker.mentions.finding.reading import Reading
@@ -165,17 +166,13 @@ def _terms(reading: Reading, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
 def _defined(text: str, defined: list[Definition]) -> list[Span]:
     """Each long form that the text abbreviates, and every use of the abbreviation."""
     uses = (use for short in {one.short.removesuffix("s") for one in defined} for use in _uses(text, short))
-    spans, reach = [Span(one.start, one.end) for one in defined], 0
-    for use in sorted(uses, key=lambda use: (use.start, -use.end)):
-        if use.start >= reach:
-            spans.append(use)
-            reach = use.end
-    return spans
+    uses_apart = without_overlaps(sorted(uses, key=lambda use: (use[0], -use[1])), len(text))
+    return [*(Span(one.start, one.end) for one in defined), *(Span(*use) for use in uses_apart)]
 
 
-def _uses(text: str, word: str) -> Iterator[Span]:
+def _uses(text: str, word: str) -> Iterator[tuple[int, int]]:
     """A pattern for each text's own words would take longer to compile."""
     start = -1
     while (start := text.find(word, start + 1)) >= 0:
         if _WORD_START.match(text, start) and (end := _WORD_END.match(text, start + len(word))):
-            yield Span(start, end.end())
+            yield start, end.end()

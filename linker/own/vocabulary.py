@@ -1,6 +1,7 @@
 """What kind of words a KB's names are made of, judged from a sample of them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -49,14 +50,16 @@ class Vocabulary:
 
     def __init__(self, texts: Sequence[str], roster: Roster) -> None:
         self.words = words = StandardWords(shared(Tokens, texts))
-        self.terms = Terms(words)
-        stems = self.terms.vocabulary_stems
-        self.uses: Ints = roster.uses("name", stems)[words.numbers]
-        """For each standard word, how many names have it."""
+        self.terms, self._roster = Terms(words), roster
         self.anywhere: Floats = np.zeros(len(words.tokens), np.float32)
         """For each token, the share of names that have it. Zero in a KB of proper names."""
         self.as_head: Floats = np.zeros(len(words.tokens), np.float32)
         """`cancer` heads both `breast cancer` and `Cancer, Breast`."""
         if holds_common_nouns(roster) >= 0.5:
             self.anywhere[words.sources] = self.uses / roster.firsts["name"][-1]
-            self.as_head[words.sources] = values_of(stems, *_heads(roster))[words.numbers]
+            self.as_head[words.sources] = values_of(self.terms.vocabulary_stems, *_heads(roster))[words.numbers]
+
+    @cached_property
+    def uses(self) -> Ints:
+        """For each standard word, how many names have it."""
+        return self._roster.uses("name", self.terms.vocabulary_stems)[self.words.numbers]

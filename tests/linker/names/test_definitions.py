@@ -16,3 +16,8 @@ from linker.names.definitions import definitions
 )
 def test_the_long_form_is_the_shortest_that_holds_the_letters(text, expected):
     assert {short: text[start:end] for short, start, end in definitions(text)} == expected
+
+
+def test_a_final_capital_sigma_is_the_same_letter():
+    text = "XΔΟΣ ΑΘΗΝΩΝ (XΣ)"
+    assert [text[start:end] for _, start, end in definitions(text)] == ["XΔΟΣ ΑΘΗΝΩΝ"]
